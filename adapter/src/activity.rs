@@ -1,0 +1,55 @@
+//! Counts what keeps a daemon from its idle exit: connections, turns and background work.
+
+use std::time::Duration;
+
+use tokio::sync::watch;
+
+#[derive(Default)]
+pub struct Activity(watch::Sender<usize>);
+
+/// The server is busy for as long as one of these lives.
+pub struct Busy(watch::Sender<usize>);
+
+impl Activity {
+    pub fn begin(&self) -> Busy {
+        self.0.send_modify(|count| *count += 1);
+        Busy(self.0.clone())
+    }
+
+    /// Returns once nothing has been going on for that long.
+    pub async fn idle_for(&self, period: Duration) {
+        let mut count = self.0.subscribe();
+        while count.wait_for(|count| *count == 0).await.is_ok() {
+            if tokio::time::timeout(period, count.changed()).await.is_err() {
+                return;
+            }
+        }
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.send_modify(|count| *count -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::time::{Instant, sleep};
+
+    #[tokio::test(start_paused = true)]
+    async fn work_restarts_the_idle_period() {
+        let (activity, start) = (Activity::default(), Instant::now());
+        let work = async {
+            sleep(Duration::from_secs(9)).await;
+            let _busy = activity.begin();
+            sleep(Duration::from_secs(60)).await;
+        };
+        let idle = async {
+            activity.idle_for(Duration::from_secs(10)).await;
+            start.elapsed()
+        };
+        assert_eq!(tokio::join!(work, idle).1, Duration::from_secs(79));
+    }
+}

@@ -1,0 +1,61 @@
+//! The native backend: one Claude Code process per thread, spoken to in stream-json.
+
+mod failure;
+mod launch;
+mod models;
+mod process;
+mod prose;
+mod session;
+mod tools;
+mod translate;
+mod wire;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::Backend;
+use crate::settings::Settings;
+use models::Catalog;
+pub use models::ModelReport;
+use session::Session;
+
+/// The user's installation of Claude Code.
+pub struct ClaudeCode {
+    settings: Arc<Settings>,
+    catalog: Catalog,
+}
+
+impl ClaudeCode {
+    pub fn new(settings: Arc<Settings>) -> Arc<Self> {
+        Arc::new(Self { catalog: Catalog::new(settings.home().join("claude-models.json")), settings })
+    }
+
+    /// Opens a new conversation, or the one that an earlier [`super::Event::Session`] named.
+    pub fn open(self: &Arc<Self>, session: Option<String>) -> Box<dyn Backend> {
+        Box::new(Session::new(self.clone(), session))
+    }
+
+    /// The models that Claude Code last reported. It is asked if it has never said.
+    pub async fn models(&self) -> Vec<ModelReport> {
+        self.catalog.known_or_ask(&self.settings).await
+    }
+
+    /// Deletes Claude Code's own transcript of a conversation.
+    pub fn forget(&self, session: &str) {
+        let Ok(session) = Uuid::parse_str(session) else { return };
+        let projects = std::fs::read_dir(self.config_folder().join("projects"));
+        for project in projects.into_iter().flatten().flatten() {
+            let side_files = project.path().join(session.to_string());
+            // Only one project has them.
+            let _ = std::fs::remove_file(side_files.with_extension("jsonl"));
+            let _ = std::fs::remove_dir_all(side_files);
+        }
+    }
+
+    fn config_folder(&self) -> PathBuf {
+        let environment = &self.settings.environment;
+        environment.get("CLAUDE_CONFIG_DIR").map_or_else(|| environment.home().join(".claude"), PathBuf::from)
+    }
+}

@@ -1,0 +1,354 @@
+//! One thread's conversation with Claude Code, across as many processes as it takes.
+
+use std::collections::{HashMap, VecDeque};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use serde_json::Value;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout_at};
+
+use super::process::Process;
+use super::tools::ToolCall;
+use super::translate::Translator;
+use super::wire::*;
+use super::{ClaudeCode, failure, launch};
+use crate::backend::{Backend, Event, Outcome, Part, PermissionRequest, Prompt, TurnOptions, Verdict};
+use crate::files;
+use crate::policy::Action;
+use crate::protocol::TurnError;
+
+const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
+const MAX_DIFFED_BYTES: u64 = 4 << 20;
+
+pub struct Session {
+    claude: Arc<ClaudeCode>,
+    id: Option<String>,
+    live: Option<Live>,
+    /// The last process, which must have written its transcript before the next one reads it.
+    ending: Option<JoinHandle<()>>,
+    turn: Option<Translator>,
+    /// Prompts that wait for the process to confirm its set-up, without which nothing may run.
+    held: Vec<Prompt>,
+    events: VecDeque<Event>,
+}
+
+struct Live {
+    process: Process,
+    options: TurnOptions,
+    /// Our unanswered requests about its set-up.
+    unconfirmed: Vec<String>,
+    /// The input of each call that waits for a verdict.
+    asking: HashMap<String, Value>,
+    has_background_work: bool,
+    /// When it began to be set up, or to be idle.
+    since: Instant,
+}
+
+#[async_trait]
+impl Backend for Session {
+    async fn prepare(&mut self, options: &TurnOptions) {
+        if self.live.is_none() {
+            // The turn will meet the same failure, and report it.
+            let _ = self.set_up(options).await;
+        }
+    }
+
+    async fn start(&mut self, prompt: Prompt, options: &TurnOptions) {
+        self.turn = Some(translator(options));
+        match self.set_up(options).await {
+            Ok(()) => self.steer(prompt),
+            Err(error) => self.fail(TurnError::other(format!("{error:#}"))),
+        }
+    }
+
+    fn steer(&mut self, prompt: Prompt) {
+        self.held.push(prompt);
+        self.release_prompts();
+    }
+
+    fn interrupt(&mut self) {
+        if !self.held.is_empty() {
+            self.finish(Outcome::Interrupted);
+        } else if let Some(live) = &mut self.live {
+            live.process.request(Request::Interrupt { cancel_queued: true });
+        }
+    }
+
+    fn decide(&mut self, request: &str, verdict: Verdict) {
+        let Some(live) = &mut self.live else { return };
+        let Some(updated_input) = live.asking.remove(request) else { return };
+        let permission = match verdict {
+            Verdict::Allow => Permission::Allow { updated_input },
+            Verdict::Deny(message) => Permission::Deny { message },
+        };
+        live.answer(request, AnswerBody::Permission(permission));
+    }
+
+    async fn wait(&mut self) {
+        while self.events.is_empty() {
+            let Some(live) = &mut self.live else { return std::future::pending().await };
+            let output = match live.deadline(self.turn.is_some()) {
+                Some(deadline) => timeout_at(deadline, live.process.next()).await,
+                None => Ok(live.process.next().await),
+            };
+            match output {
+                Ok(Some(output)) => self.handle(output),
+                Ok(None) => {
+                    let obituary = live.process.obituary().await;
+                    self.fail(TurnError::other(obituary));
+                }
+                Err(_) => self.fail(TurnError::other(format!("Claude Code did not start within {SETUP_TIMEOUT:?}."))),
+            }
+        }
+    }
+
+    fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn has_background_work(&self) -> bool {
+        self.live.as_ref().is_some_and(|live| live.has_background_work)
+    }
+
+    async fn stop(&mut self) {
+        self.turn = None;
+        self.held.clear();
+        self.events.clear();
+        self.end_process().await;
+    }
+}
+
+impl Session {
+    pub fn new(claude: Arc<ClaudeCode>, id: Option<String>) -> Self {
+        Self { claude, id, live: None, ending: None, turn: None, held: vec![], events: VecDeque::new() }
+    }
+
+    /// Has a process with these options running.
+    async fn set_up(&mut self, options: &TurnOptions) -> Result<()> {
+        let effort = options.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model, effort));
+        let options = TurnOptions { effort, ..options.clone() };
+        match &mut self.live {
+            Some(live) if launch::can_change_live(&live.options, &options) => live.change(options),
+            _ => {
+                self.end_process().await;
+                self.launch(options)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn launch(&mut self, options: TurnOptions) -> Result<()> {
+        let mut process = Process::spawn(launch::chat(&self.claude.settings, &options, self.id.as_deref())?)?;
+        let unconfirmed = vec![process.request(Request::Initialize(launch::initialize(&options)))];
+        let since = Instant::now();
+        self.live =
+            Some(Live { process, options, unconfirmed, asking: HashMap::new(), has_background_work: false, since });
+        Ok(())
+    }
+
+    /// Lets the process go, and returns what it ran with.
+    fn retire(&mut self) -> Option<TurnOptions> {
+        let live = self.live.take()?;
+        self.ending = Some(tokio::spawn(live.process.stop()));
+        self.events.extend(live.has_background_work.then_some(Event::BackgroundWorkChanged));
+        Some(live.options)
+    }
+
+    async fn end_process(&mut self) {
+        self.retire();
+        if let Some(ending) = self.ending.take() {
+            let _ = ending.await;
+        }
+    }
+
+    fn release_prompts(&mut self) {
+        let (Some(live), Some(turn)) = (&mut self.live, &mut self.turn) else { return };
+        if live.unconfirmed.is_empty() {
+            for prompt in self.held.drain(..) {
+                live.process.send(&user_message(&prompt));
+                turn.sent(prompt.id);
+            }
+        }
+    }
+
+    /// Gives up on the process, and fails the turn if there is one.
+    fn fail(&mut self, error: TurnError) {
+        self.retire();
+        self.finish(Outcome::Failed(error));
+    }
+
+    fn finish(&mut self, mut outcome: Outcome) {
+        self.held.clear();
+        let Some(turn) = self.turn.take() else { return };
+        if turn.needs_login() {
+            // The next turn's process will see a new login.
+            self.retire();
+        }
+        if let Some(live) = &mut self.live {
+            live.since = Instant::now();
+        }
+        if let Outcome::Failed(error) = &mut outcome {
+            error.message = self.claude.settings.environment.redact(&error.message);
+        }
+        self.events.push_back(Event::Finished(outcome));
+    }
+
+    fn handle(&mut self, output: Output) {
+        let Some(live) = &mut self.live else { return };
+        match output {
+            Output::ControlResponse { response } => return self.confirm(response),
+            Output::ControlRequest { request_id, request } => return self.callback(request_id, request),
+            Output::Result(result) if result.is_error && !live.unconfirmed.is_empty() => {
+                return self.failed_to_start(&result);
+            }
+            Output::ControlCancelRequest { ref request_id } => {
+                live.asking.remove(request_id);
+                self.events.push_back(Event::PermissionWithdrawn(request_id.clone()));
+            }
+            Output::System(System::BackgroundTasksChanged { ref tasks }) => {
+                live.has_background_work = !tasks.is_empty();
+                live.since = Instant::now();
+                self.events.push_back(Event::BackgroundWorkChanged);
+            }
+            Output::System(System::Init { ref session_id }) => {
+                if self.turn.is_none() {
+                    self.turn = Some(translator(&live.options));
+                    self.events.push_back(Event::Woke);
+                }
+                if self.id.as_ref() != Some(session_id) {
+                    self.id = Some(session_id.clone());
+                    self.events.push_back(Event::Session(session_id.clone()));
+                }
+            }
+            _ => {}
+        }
+        let Some(turn) = &mut self.turn else { return };
+        turn.translate(output, &mut self.events);
+        if self.held.is_empty()
+            && let Some(outcome) = turn.ending()
+        {
+            self.finish(outcome);
+        }
+    }
+
+    fn confirm(&mut self, response: ControlResponse) {
+        let Some(live) = self.live.as_mut().filter(|live| live.unconfirmed.contains(&response.request_id)) else {
+            return;
+        };
+        live.unconfirmed.retain(|request| *request != response.request_id);
+        match response.error {
+            Some(reason) => self.fail(TurnError::other(format!("Claude Code refused this chat's settings: {reason}"))),
+            None => {
+                self.claude.catalog.learn(&response.response);
+                self.release_prompts();
+            }
+        }
+    }
+
+    /// A chat whose transcript is gone goes on in a new one, and the user is told.
+    fn failed_to_start(&mut self, result: &TurnResult) {
+        if !result.errors.iter().any(|error| error.starts_with("No conversation found")) || self.id.take().is_none() {
+            return self.fail(failure::of_result(result, None));
+        }
+        let notice = "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
+        self.events.push_back(Event::Notice(notice.into()));
+        if let Some(Err(error)) = self.retire().map(|options| self.launch(options)) {
+            self.fail(TurnError::other(format!("{error:#}")));
+        }
+    }
+
+    fn callback(&mut self, request: String, callback: Callback) {
+        let Some(live) = &mut self.live else { return };
+        match (callback, &mut self.turn) {
+            (Callback::Hook { input }, turn) => {
+                let call =
+                    ToolCall { id: input.tool_use_id, name: input.tool_name, input: input.tool_input, cwd: input.cwd };
+                // `ask` brings the call to us whatever the user's allow rules say. Their deny rules still win.
+                let ask = AnswerBody::Hook { hook_specific_output: HookDecision { permission_decision: "ask" } };
+                live.answer(&request, if call.action() == Action::Look { AnswerBody::NoOpinion {} } else { ask });
+                let Some(turn) = turn else { return };
+                let own_window = input.context_window.filter(|_| input.agent_id.is_none());
+                turn.learn_context_window(own_window.and_then(|window| window.context_window_size));
+                turn.show(call, &mut self.events);
+            }
+            (Callback::CanUseTool { tool_name, input, tool_use_id }, turn) => {
+                live.asking.insert(request.clone(), input.clone());
+                let call = match turn {
+                    Some(turn) => turn.call(tool_use_id.clone(), tool_name, input),
+                    None => ToolCall { id: tool_use_id.clone(), name: tool_name, input, cwd: live.options.cwd.clone() },
+                };
+                let action = call.action();
+                if let Some(turn) = turn {
+                    turn.show(call, &mut self.events);
+                }
+                self.events.push_back(Event::Permission(PermissionRequest {
+                    id: request,
+                    item: tool_use_id,
+                    action,
+                    reason: None,
+                }));
+            }
+            (Callback::Unknown, _) => {
+                let response =
+                    Answer::Error { request_id: &request, error: "claude-codex does not support this request" };
+                live.process.send(&Input::ControlResponse { response });
+            }
+        }
+    }
+}
+
+impl Live {
+    fn change(&mut self, options: TurnOptions) {
+        if options.model != self.options.model {
+            self.unconfirmed.push(self.process.request(Request::SetModel { model: &options.model }));
+        }
+        if options.effort != self.options.effort {
+            let settings = FlagSettings { effort_level: options.effort };
+            self.unconfirmed.push(self.process.request(Request::ApplyFlagSettings { settings }));
+        }
+        (self.options, self.since) = (options, Instant::now());
+    }
+
+    /// When to give the process up, for being stuck in its set-up or for being idle.
+    fn deadline(&self, in_turn: bool) -> Option<Instant> {
+        if !self.unconfirmed.is_empty() {
+            return Some(self.since + SETUP_TIMEOUT);
+        }
+        // Without a transcript, the process is the only memory of the conversation.
+        (!in_turn && !self.has_background_work && !self.options.answer_only).then(|| self.since + IDLE_TIMEOUT)
+    }
+
+    fn answer(&mut self, request_id: &str, response: AnswerBody) {
+        self.process.send(&Input::ControlResponse { response: Answer::Success { request_id, response } });
+    }
+}
+
+fn translator(options: &TurnOptions) -> Translator {
+    let read_file = |path: &Path| match files::read_bounded(path, MAX_DIFFED_BYTES) {
+        Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
+        Err(_) => path.exists().then(String::new),
+    };
+    Translator::new(options.cwd.clone(), options.show_reasoning, options.output_schema.is_some(), read_file)
+}
+
+fn user_message(prompt: &Prompt) -> Input<'_> {
+    let content = prompt.parts.iter().map(|part| match part {
+        Part::Text(text) => InputBlock::Text { text },
+        Part::Image { media_type, base64 } => InputBlock::Image { source: ImageSource { media_type, data: base64 } },
+    });
+    Input::User {
+        uuid: &prompt.id,
+        parent_tool_use_id: (),
+        message: UserMessage { content: content.collect() },
+        // Otherwise `/clear` would wipe Claude's memory behind the client's back.
+        client_composed: prompt
+            .parts
+            .iter()
+            .any(|part| matches!(part, Part::Text(text) if text.trim_start().starts_with('/'))),
+    }
+}

@@ -1,0 +1,112 @@
+//! What runs a thread's turns. A backend emits one event type and knows no client.
+
+mod claude;
+mod prompt;
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use crate::policy::Action;
+use crate::protocol::{Item, Tokens, TurnError};
+use crate::settings::Effort;
+pub use claude::{ClaudeCode, ModelReport};
+pub use prompt::{Part, Prompt};
+
+/// One thread's conversation with an agent.
+#[async_trait]
+pub trait Backend: Send + Sync {
+    /// Gets ready for a turn, so that its first answer comes sooner.
+    async fn prepare(&mut self, options: &TurnOptions);
+
+    /// Starts a turn. Whatever goes wrong, an [`Event::Finished`] follows.
+    async fn start(&mut self, prompt: Prompt, options: &TurnOptions);
+
+    /// Adds a message to the running turn.
+    fn steer(&mut self, prompt: Prompt);
+
+    fn interrupt(&mut self);
+
+    fn decide(&mut self, request: &str, verdict: Verdict);
+
+    /// Waits until there is an event. Cancelling it loses nothing.
+    async fn wait(&mut self);
+
+    /// The caller takes every event before it asks anything else, so that both sides agree on
+    /// whether a turn is running.
+    fn next_event(&mut self) -> Option<Event>;
+
+    /// Whether work goes on outside a turn.
+    fn has_background_work(&self) -> bool;
+
+    /// Ends the agent's process, and with it any turn, without an event. The conversation stays.
+    async fn stop(&mut self);
+}
+
+#[derive(Clone, PartialEq)]
+pub struct TurnOptions {
+    pub cwd: PathBuf,
+    pub model: String,
+    pub effort: Option<Effort>,
+    pub show_reasoning: bool,
+    pub output_schema: Option<Value>,
+    pub base_instructions: Option<String>,
+    pub developer_instructions: Option<String>,
+    /// For a client's title and summary threads: no tools, and no transcript.
+    pub answer_only: bool,
+}
+
+#[derive(Debug)]
+#[cfg_attr(test, derive(serde::Serialize))]
+pub enum Event {
+    /// The agent began a turn by itself, because background work ended.
+    Woke,
+    /// The name under which the conversation can be resumed.
+    Session(String),
+    /// The agent has read the prompt with this id.
+    PromptTaken(String),
+    ItemStarted(Item),
+    Delta {
+        item: String,
+        text: String,
+    },
+    ItemCompleted(Item),
+    /// The item's text came from a broken stream and is no part of the answer.
+    ItemVoided(String),
+    Permission(PermissionRequest),
+    PermissionWithdrawn(String),
+    Usage {
+        call: Tokens,
+        context_window: Option<u64>,
+    },
+    Retrying(TurnError),
+    Notice(String),
+    Finished(Outcome),
+    BackgroundWorkChanged,
+}
+
+#[derive(Debug)]
+#[cfg_attr(test, derive(serde::Serialize))]
+pub struct PermissionRequest {
+    pub id: String,
+    /// The open item that shows the action.
+    pub item: String,
+    #[cfg_attr(test, serde(skip))]
+    pub action: Action,
+    pub reason: Option<String>,
+}
+
+pub enum Verdict {
+    Allow,
+    /// Holds what the agent is told.
+    Deny(&'static str),
+}
+
+#[derive(Debug)]
+#[cfg_attr(test, derive(serde::Serialize))]
+pub enum Outcome {
+    Completed,
+    Interrupted,
+    Failed(TurnError),
+}

@@ -1,0 +1,163 @@
+//! Which commands are ours, and their flags.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::transport::{AccessFlags, Listen};
+
+/// Serves the Codex app-server protocol and runs its chats on Claude Code.
+///
+/// Every other Codex command goes to the real Codex: CODEX_REAL, else the next `codex` on PATH.
+/// Settings come from the environment and from ~/.claude-codex/runtime.env.
+#[derive(Parser)]
+#[command(name = "claude-codex", version, disable_help_subcommand = true)]
+pub struct Cli {
+    #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the protocol
+    AppServer(AppServer),
+}
+
+/// Not global flags: clap would keep only those of the innermost command.
+#[derive(Args)]
+pub struct Overrides {
+    /// Override a key of Codex's configuration; the value is TOML, or else text
+    #[arg(short, long, value_name = "KEY=VALUE")]
+    config: Vec<String>,
+    /// Short for -c features.FEATURE=true
+    #[arg(long, value_name = "FEATURE")]
+    enable: Vec<String>,
+    /// Short for -c features.FEATURE=false
+    #[arg(long, value_name = "FEATURE")]
+    disable: Vec<String>,
+    #[arg(long, hide = true)]
+    strict_config: bool,
+}
+
+impl Overrides {
+    pub fn into_flags(self) -> Vec<String> {
+        let switches =
+            |features: Vec<String>, on| features.into_iter().map(move |feature| format!("features.{feature}={on}"));
+        self.config.into_iter().chain(switches(self.enable, true)).chain(switches(self.disable, false)).collect()
+    }
+}
+
+#[derive(Args)]
+pub struct AppServer {
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// Where to serve: stdio://, unix://, unix://PATH or ws://HOST:PORT
+    #[arg(long, value_name = "URL", default_value = "stdio://")]
+    pub listen: Listen,
+    #[command(flatten)]
+    pub access: AccessFlags,
+    /// Answer the App's launch probe and exit
+    #[arg(long)]
+    pub print_startup_config: bool,
+    #[command(flatten)]
+    without_effect: WithoutEffect,
+    #[command(subcommand)]
+    pub tool: Option<Tool>,
+}
+
+/// Flags that clients pass, and that mean nothing for Claude.
+#[derive(Args)]
+struct WithoutEffect {
+    #[arg(long, hide = true, conflicts_with = "listen")]
+    stdio: bool,
+    #[arg(long, hide = true)]
+    analytics_default_enabled: bool,
+    #[arg(long, hide = true)]
+    startup_sign_out: bool,
+    #[arg(long, hide = true)]
+    startup_client_info: Option<String>,
+    #[arg(long, hide = true)]
+    cloud_skills_snapshot: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    code_mode_host: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Pipe standard input and output to the Unix socket
+    Proxy {
+        /// The socket, if not the default one
+        #[arg(long, value_name = "PATH")]
+        sock: Option<PathBuf>,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+    /// Manage the server on the default Unix socket
+    Daemon {
+        action: DaemonAction,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DaemonAction {
+    Version,
+    Start,
+    Stop,
+    Restart,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Route {
+    Adapter,
+    Version,
+    Codex,
+}
+
+/// Looks past the overrides for the command. Codex's own flags are too many to parse.
+pub fn route(arguments: &[OsString]) -> Route {
+    const WITH_VALUE: [&str; 4] = ["-c", "--config", "--enable", "--disable"];
+    let is_linked_as_codex = arguments.first().is_some_and(|program| Path::new(program).ends_with("codex"));
+    let mut words = arguments.iter().skip(1).map(|word| word.to_str().unwrap_or_default());
+    let mut next_command = || loop {
+        match words.next()? {
+            word if WITH_VALUE.contains(&word) => drop(words.next()),
+            word if word == "--strict-config" || WITH_VALUE.iter().any(|flag| word.starts_with(flag)) => {}
+            word => return Some(word),
+        }
+    };
+    match (next_command(), next_command()) {
+        (Some("app-server"), Some(tool)) if tool.starts_with("generate-") => Route::Codex,
+        (Some("app-server"), _) => Route::Adapter,
+        (Some("--version" | "-V"), _) => Route::Version,
+        (Some("--help" | "-h"), _) if !is_linked_as_codex => Route::Adapter,
+        _ if arguments.is_empty() => Route::Adapter,
+        _ => Route::Codex,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn routes_by_the_first_command() {
+        for (line, expected) in [
+            ("codex -c a=1 --config=b=2 -cc=3 --enable x app-server --listen unix://", Route::Adapter),
+            ("codex -c app-server exec", Route::Codex),
+            ("codex exec app-server", Route::Codex),
+            ("codex app-server -c a=1 generate-ts", Route::Codex),
+            ("codex --remote ws://127.0.0.1:1", Route::Codex),
+            ("codex", Route::Codex),
+            ("/bin/codex --help", Route::Codex),
+            ("/bin/claude-codex --help", Route::Adapter),
+            ("codex -c a=1 -V", Route::Version),
+        ] {
+            assert_eq!(route(&line.split(' ').map(Into::into).collect::<Vec<_>>()), expected, "{line}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! `app-server daemon`: starts, stops and asks after the server on the default socket.
+
+use std::fs::File;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use futures_util::{SinkExt, StreamExt};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, setsid};
+use serde::{Deserialize, Serialize};
+use tokio::time::{sleep, timeout};
+
+use super::args::DaemonAction;
+use super::proxy::connect_when_up;
+use crate::files;
+use crate::settings::Settings;
+use crate::transport::unix;
+
+/// The App gives `daemon version` 2.5 s.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
+const STOP_TIMEOUT: Duration = Duration::from_secs(15);
+const INITIALIZE: &str = r#"{"id":1,"method":"initialize","params":{"clientInfo":{"name":"daemon","version":"1"}}}"#;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report<'a> {
+    status: &'a str,
+    socket_path: &'a Path,
+    cli_version: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app_server_version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pid: Option<i32>,
+}
+
+pub async fn run(settings: &Settings, action: DaemonAction, flags: Vec<String>) -> Result<()> {
+    let socket = &unix::socket_path(settings, None);
+    let status = match action {
+        DaemonAction::Version => "running",
+        DaemonAction::Start if unix::connect(socket).await.is_ok() => "alreadyRunning",
+        DaemonAction::Start => start(socket, &flags).await.map(|()| "started")?,
+        DaemonAction::Stop => stop(socket).await?,
+        DaemonAction::Restart => {
+            stop(socket).await?;
+            start(socket, &flags).await.map(|()| "restarted")?
+        }
+    };
+    let app_server_version = match action {
+        DaemonAction::Stop => None,
+        _ => Some(version_of(socket).await.with_context(|| format!("failed to connect to {}", socket.display()))?),
+    };
+    let pid = running_pid(socket).map(Pid::as_raw);
+    let report = Report { status, socket_path: socket, cli_version: &settings.version, app_server_version, pid };
+    println!("{}", serde_json::to_string(&report)?);
+    Ok(())
+}
+
+async fn start(socket: &Path, flags: &[String]) -> Result<()> {
+    let log_path = socket.with_file_name("app-server.log");
+    let log = files::open_private(&log_path).with_context(|| format!("cannot write {}", log_path.display()))?;
+    log.set_len(0)?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("app-server").args(flags.iter().map(|flag| format!("--config={flag}"))).args(["--listen", "unix://"]);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
+    // SAFETY: the closure makes one system call, and neither allocates nor locks.
+    unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
+    command.spawn()?;
+    connect_when_up(socket)
+        .await
+        .map(drop)
+        .with_context(|| format!("the server did not start; see {}", log_path.display()))
+}
+
+async fn stop(socket: &Path) -> Result<&'static str> {
+    let Some(pid) = running_pid(socket) else {
+        if unix::connect(socket).await.is_ok() {
+            bail!("the server on {} is not claude-codex, so it is left alone", socket.display());
+        }
+        return Ok("notRunning");
+    };
+    let pid_file = File::open(unix::pid_file(socket))?;
+    kill(pid, Signal::SIGTERM)?;
+    let stopped = async {
+        while pid_file.try_lock_shared().is_err() {
+            sleep(Duration::from_millis(2)).await;
+        }
+    };
+    timeout(STOP_TIMEOUT, stopped).await.with_context(|| format!("the server (pid {pid}) did not stop"))?;
+    Ok("stopped")
+}
+
+/// Only a locked pid file counts: a stale one may name some other process by now.
+fn running_pid(socket: &Path) -> Option<Pid> {
+    let file = File::open(unix::pid_file(socket)).ok()?;
+    file.try_lock_shared().err()?;
+    std::io::read_to_string(file).ok()?.trim().parse().ok().filter(|pid| *pid > 1).map(Pid::from_raw)
+}
+
+/// Asks the server itself, which may be another release or real Codex.
+async fn version_of(socket: &Path) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Response {
+        result: Initialized,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Initialized {
+        user_agent: String,
+    }
+
+    let ask = async {
+        let (mut server, _) = tokio_tungstenite::client_async("ws://localhost/", unix::connect(socket).await?).await?;
+        server.send(INITIALIZE.into()).await?;
+        let Response { result } = serde_json::from_str(server.next().await.context("it hung up")??.to_text()?)?;
+        let version = result.user_agent.split_once('/').and_then(|(_, rest)| rest.split(' ').next());
+        version.map(String::from).context("it named no version")
+    };
+    timeout(ANSWER_TIMEOUT, ask).await?
+}

@@ -1,0 +1,53 @@
+//! Hands a command over to the real Codex.
+
+use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::settings::Settings;
+
+/// Lists the programs that this very command line has been handed to. If it comes back to us,
+/// the last of them was a copy of the adapter or a script that runs it.
+const TRIED: &str = "CLAUDE_CODEX_HANDED_TO";
+
+/// Returns only if there is no Codex to run.
+pub fn run(settings: &Settings, arguments: &[OsString]) -> ExitCode {
+    let Err(error) = hand_over(settings, arguments);
+    eprintln!("claude-codex: this command needs the real Codex, but {error:#}");
+    ExitCode::from(127)
+}
+
+fn hand_over(settings: &Settings, arguments: &[OsString]) -> Result<std::convert::Infallible> {
+    let mut hasher = DefaultHasher::new();
+    arguments.hash(&mut hasher);
+    let command_line = PathBuf::from(hasher.finish().to_string());
+    let mut tried: Vec<_> = std::env::split_paths(settings.environment.get(TRIED).unwrap_or_default()).collect();
+    if tried.first() != Some(&command_line) {
+        tried = vec![command_line];
+    }
+
+    let is_real = |program: &PathBuf| !tried.contains(program) && !is_this_program(program);
+    let codex = match &settings.real_codex {
+        Some(named) => {
+            ensure!(is_real(named), "CODEX_REAL leads back to claude-codex. Set it to Codex's own program.");
+            named.clone()
+        }
+        None => settings.environment.programs("codex").find(is_real).context(
+            "there is no other `codex` on PATH. Install it (npm install -g @openai/codex), or set CODEX_REAL to its path.",
+        )?,
+    };
+    tried.push(codex.clone());
+    let mut command = Command::new(&codex);
+    command.args(arguments).env_clear().envs(settings.environment.iter()).env(TRIED, std::env::join_paths(tried)?);
+    Err(command.exec()).with_context(|| format!("{} (CODEX_REAL, else PATH) cannot be run", codex.display()))
+}
+
+fn is_this_program(path: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    std::env::current_exe().is_ok_and(|own| identity(&own) == identity(path))
+}

@@ -1,0 +1,138 @@
+//! Turns a client's messages into calls of their handlers.
+
+mod lanes;
+mod method;
+mod table;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tracing::Instrument;
+
+use crate::activity::Busy;
+use crate::client::{Client, Outbox};
+use crate::config::Config;
+use crate::protocol::{Incoming, MAX_MESSAGE_BYTES, RequestId, RpcError, RpcResult};
+use crate::services::Call;
+use crate::thread::Hub;
+use lanes::Lanes;
+use method::Work;
+
+/// Past this many unanswered requests, a connection is not read until one ends.
+const MAX_OPEN_REQUESTS: u32 = 256;
+
+#[derive(Clone)]
+pub struct Server {
+    pub hub: Arc<Hub>,
+    config: Arc<Config>,
+    lanes: Arc<Lanes>,
+}
+
+/// The reading side of one client.
+pub struct Connection {
+    call: Call,
+    lanes: Arc<Lanes>,
+    open_requests: Arc<Semaphore>,
+    _busy: Busy,
+}
+
+impl Server {
+    pub fn new(hub: Arc<Hub>, config: Config) -> Self {
+        Self { hub, config: Arc::new(config), lanes: Arc::default() }
+    }
+
+    pub fn connect(&self) -> (Connection, Outbox) {
+        let (client, outbox) = Client::new();
+        let connection = Connection {
+            call: Call { hub: self.hub.clone(), config: self.config.clone(), client },
+            lanes: self.lanes.clone(),
+            open_requests: Arc::new(Semaphore::new(MAX_OPEN_REQUESTS as usize)),
+            _busy: self.hub.activity.begin(),
+        };
+        (connection, outbox)
+    }
+}
+
+impl Connection {
+    /// As in Codex, what is not a request or an answer gets no reply.
+    pub async fn receive(&self, message: &[u8]) {
+        match serde_json::from_slice(message) {
+            Ok(Incoming { id: Some(id), method: Some(method), params, .. }) => self.request(id, method, params).await,
+            Ok(Incoming { id: Some(RequestId::Number(id)), result, error, .. })
+                if result.is_some() || error.is_some() =>
+            {
+                self.call.hub.answer(id, result).await;
+            }
+            Ok(_) => {}
+            Err(_) if message.is_empty() => {}
+            // The error's own text can quote the message.
+            Err(error) => tracing::warn!(column = error.column(), "ignored a message that is not JSON-RPC"),
+        }
+    }
+
+    pub fn refuse_oversized(&self) {
+        let error =
+            RpcError::invalid(format!("Invalid request: a message may be at most {} MiB", MAX_MESSAGE_BYTES >> 20));
+        self.call.client.fail(None, &error);
+    }
+
+    /// Returns once every request so far has been answered.
+    pub async fn settle(&self) {
+        drop(self.open_requests.acquire_many(MAX_OPEN_REQUESTS).await);
+    }
+
+    /// Returns when the client has stopped reading for too long.
+    pub async fn overrun(&self) {
+        self.call.client.overrun().await;
+    }
+
+    async fn request(&self, id: RequestId, method: String, params: Option<Value>) {
+        let Ok(permit) = self.open_requests.clone().acquire_owned().await else { return };
+        let mut ticket =
+            params.as_ref().and_then(|params| params["threadId"].as_str()).map(|thread| self.lanes.join(thread));
+        let work = self.admit(&id, &method, params);
+        let client = self.call.client.clone();
+        let task = async move {
+            if let Some(ticket) = &mut ticket {
+                ticket.wait().await;
+            }
+            let outcome = AssertUnwindSafe(async { work?.await }).catch_unwind().await;
+            if let Err(error) = outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("internal error").into())) {
+                tracing::debug!(code = error.code, "failed");
+                client.fail(Some(&id), &error);
+            }
+            drop(permit);
+        };
+        let task = task.instrument(tracing::debug_span!("request", method));
+        // Until the handshake is over, each request decides how the next is treated.
+        match self.call.client.identity() {
+            None => task.await,
+            Some(_) => drop(tokio::spawn(task)),
+        }
+    }
+
+    /// Makes Codex's checks in Codex's order: the method, its params, the handshake, the gate.
+    fn admit(&self, id: &RequestId, name: &str, params: Option<Value>) -> RpcResult<Work> {
+        tracing::debug!(method = name, "request");
+        let method = table::find(name)?;
+        let experimental_use = method.experimental_use(params.as_ref());
+        let work = (method.decode)(self.call.clone(), id.clone(), params)?;
+        match (self.call.client.identity(), experimental_use) {
+            (None, _) if name != "initialize" => Err(RpcError::invalid("Not initialized")),
+            (Some(client), Some(what)) if !client.experimental => {
+                Err(RpcError::invalid(format!("{what} requires experimentalApi capability")))
+            }
+            _ => Ok(work),
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let Call { hub, client, .. } = self.call.clone();
+        tokio::spawn(async move { hub.disconnect(client).await });
+    }
+}

@@ -1,0 +1,29 @@
+//! Serves the Codex app-server protocol and runs its chats on Claude Code.
+//! `docs/architecture.md` maps the modules.
+
+mod activity;
+mod backend;
+mod cli;
+mod client;
+mod config;
+mod dispatch;
+mod files;
+#[cfg(test)]
+mod generated_docs;
+mod lines;
+mod policy;
+mod protocol;
+mod services;
+mod settings;
+mod store;
+mod thread;
+mod transport;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run(std::env::args_os().collect()).unwrap_or_else(|error| {
+        eprintln!("Error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

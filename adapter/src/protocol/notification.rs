@@ -1,0 +1,81 @@
+//! Everything that we tell clients unasked.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{Thread, ThreadSettings, ThreadStatus, TokenUsage, Turn, TurnError};
+
+/// The turn that an event belongs to.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InTurn<'a> {
+    pub thread_id: &'a str,
+    pub turn_id: &'a str,
+}
+
+macro_rules! notifications {
+    ($($method:literal => $name:ident $fields:tt)*) => {
+        #[derive(Serialize)]
+        #[serde(untagged, rename_all_fields = "camelCase")]
+        pub enum Notification<'a> {
+            $($name $fields),*
+        }
+
+        impl Notification<'_> {
+            pub fn method(&self) -> &'static str {
+                match self {
+                    $(Self::$name { .. } => $method),*
+                }
+            }
+        }
+    };
+}
+
+notifications! {
+    "remoteControl/status/changed" => RemoteControl {
+        status: &'a str, server_name: &'a str, installation_id: &'a str, environment_id: ()
+    }
+    "deprecationNotice" => Deprecation { summary: &'a str, details: () }
+    "warning" => Warning { thread_id: &'a str, message: &'a str }
+    "error" => Error { #[serde(flatten)] at: InTurn<'a>, error: &'a TurnError, will_retry: bool }
+    "serverRequest/resolved" => RequestResolved { thread_id: &'a str, request_id: i64 }
+
+    "thread/started" => ThreadStarted { thread: &'a Thread }
+    "thread/status/changed" => StatusChanged { thread_id: &'a str, status: &'a ThreadStatus }
+    "thread/settings/updated" => SettingsUpdated { thread_id: &'a str, thread_settings: &'a ThreadSettings }
+    "thread/name/updated" => NameUpdated { thread_id: &'a str, thread_name: &'a str }
+    "thread/tokenUsage/updated" => UsageUpdated { #[serde(flatten)] at: InTurn<'a>, token_usage: &'a TokenUsage }
+    "thread/goal/cleared" => GoalCleared { thread_id: &'a str }
+    "thread/archived" => Archived { thread_id: &'a str }
+    "thread/unarchived" => Unarchived { thread_id: &'a str }
+    "thread/deleted" => Deleted { thread_id: &'a str }
+    "thread/closed" => Closed { thread_id: &'a str }
+
+    "turn/started" => TurnStarted { thread_id: &'a str, turn: &'a Turn }
+    "turn/completed" => TurnCompleted { thread_id: &'a str, turn: &'a Turn }
+
+    "item/started" => ItemStarted { #[serde(flatten)] at: InTurn<'a>, item: &'a RawValue, started_at_ms: i64 }
+    "item/completed" => ItemCompleted { #[serde(flatten)] at: InTurn<'a>, item: &'a RawValue, completed_at_ms: i64 }
+    "item/agentMessage/delta" => MessageDelta { #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, delta: &'a str }
+    "item/reasoning/summaryPartAdded" => SummaryPartAdded {
+        #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, summary_index: u8
+    }
+    "item/reasoning/summaryTextDelta" => SummaryDelta {
+        #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, delta: &'a str, summary_index: u8
+    }
+}
+
+impl Notification<'_> {
+    /// Whether only clients with the `experimentalApi` capability get it.
+    pub fn is_experimental(&self) -> bool {
+        matches!(self, Self::SettingsUpdated { .. })
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NotificationEnvelope<'a> {
+    pub method: &'static str,
+    pub params: &'a Notification<'a>,
+    pub emitted_at_ms: i64,
+}

@@ -1,0 +1,73 @@
+//! The JSON-RPC envelope as Codex speaks it: no `jsonrpc` field and no batches.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+/// The largest message that we take, from a client or from Claude Code.
+pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum RequestId {
+    Number(i64),
+    Text(String),
+}
+
+/// Any message from a client. Which fields it has says what it is.
+#[derive(Deserialize)]
+pub struct Incoming {
+    pub id: Option<RequestId>,
+    pub method: Option<String>,
+    pub params: Option<Value>,
+    #[serde(default, deserialize_with = "present")]
+    pub result: Option<Value>,
+    pub error: Option<Value>,
+}
+
+/// Keeps an explicit null apart from an absent field.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Response<'a, T> {
+    Success { id: &'a RequestId, result: &'a T },
+    Failure { id: Option<&'a RequestId>, error: &'a RpcError },
+}
+
+pub type RpcResult<T> = Result<T, RpcError>;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RpcError {
+    pub code: i32,
+    pub message: String,
+}
+
+impl RpcError {
+    /// Something that the user can fix. The App shows the reason only for this code.
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self { code: -32600, message: message.into() }
+    }
+
+    /// The App matches this message word for word.
+    pub fn no_rollout(thread: &str) -> Self {
+        Self::invalid(format!("no rollout found for thread id {thread}"))
+    }
+
+    /// A known method that we cannot honour. Clients take the feature as absent.
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self { code: -32601, message: message.into() }
+    }
+}
+
+/// Any other failure is our fault.
+impl From<anyhow::Error> for RpcError {
+    fn from(error: anyhow::Error) -> Self {
+        Self { code: -32000, message: format!("{error:#}") }
+    }
+}
+
+/// `{}`, as params that we do not read or as a result with nothing to say.
+#[derive(Deserialize, Serialize)]
+pub struct Empty {}

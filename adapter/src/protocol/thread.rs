@@ -1,0 +1,208 @@
+//! Threads, their settings, and the requests that open and change them.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{ActiveProfile, ApprovalPolicy, Page, Reviewer, SandboxMode, SandboxPolicy, Turn, TurnsQuery};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Thread {
+    pub id: String,
+    pub session_id: String,
+    pub name: Option<String>,
+    pub preview: String,
+    pub status: ThreadStatus,
+    pub ephemeral: bool,
+    pub history_mode: HistoryMode,
+    pub model_provider: &'static str,
+    pub model: String,
+    pub reasoning_effort: Option<String>,
+    pub created_at: i64,
+    pub updated_at: i64,
+    pub recency_at: i64,
+    pub cwd: PathBuf,
+    pub cli_version: String,
+    pub originator: String,
+    pub source: &'static str,
+    pub thread_source: Option<String>,
+    pub can_accept_direct_input: Option<bool>,
+    pub turns: Vec<Turn>,
+    pub path: (),
+    pub forked_from_id: (),
+    pub parent_thread_id: (),
+    pub project_id: (),
+    pub section: (),
+    pub agent_nickname: (),
+    pub agent_role: (),
+    pub git_info: (),
+}
+
+/// Codex gives this source to the threads of every client, and the terminal client's
+/// `/resume` lists no others.
+pub const THREAD_SOURCE: &str = "vscode";
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ThreadStatus {
+    NotLoaded,
+    Idle,
+    SystemError,
+    Active { active_flags: Vec<ActiveFlag> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ActiveFlag {
+    WaitingOnApproval,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum HistoryMode {
+    Legacy,
+    #[default]
+    Paginated,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct CollaborationMode {
+    pub mode: Mode,
+    pub settings: ModeSettings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    Plan,
+    #[default]
+    Default,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct ModeSettings {
+    pub model: String,
+    pub reasoning_effort: Option<String>,
+    pub developer_instructions: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ReasoningSummary {
+    Auto,
+    Concise,
+    Detailed,
+    None,
+}
+
+/// The settings that a request may change. Every request that has any names them alike.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SettingsChange {
+    pub cwd: Option<PathBuf>,
+    pub model: Option<String>,
+    pub model_provider: Option<String>,
+    pub effort: Option<String>,
+    pub summary: Option<ReasoningSummary>,
+    pub collaboration_mode: Option<CollaborationMode>,
+    pub approval_policy: Option<ApprovalPolicy>,
+    pub sandbox: Option<SandboxMode>,
+    pub sandbox_policy: Option<SandboxPolicy>,
+    pub permissions: Option<String>,
+    pub runtime_workspace_roots: Option<Vec<PathBuf>>,
+    pub base_instructions: Option<String>,
+    pub developer_instructions: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSettings {
+    #[serde(flatten)]
+    pub shared: SharedSettings,
+    pub sandbox_policy: SandboxPolicy,
+    pub effort: Option<String>,
+    pub summary: Option<ReasoningSummary>,
+    pub collaboration_mode: CollaborationMode,
+}
+
+/// The settings that have one name in responses and in notifications.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SharedSettings {
+    pub cwd: PathBuf,
+    pub model: String,
+    pub model_provider: &'static str,
+    pub approval_policy: ApprovalPolicy,
+    pub approvals_reviewer: Reviewer,
+    pub active_permission_profile: Option<ActiveProfile>,
+    pub multi_agent_mode: &'static str,
+    pub service_tier: (),
+    pub disabled_plugin_ids: [(); 0],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadStartParams {
+    #[serde(flatten)]
+    pub change: SettingsChange,
+    pub config: Option<Map<String, Value>>,
+    pub ephemeral: Option<bool>,
+    pub history_mode: Option<HistoryMode>,
+    pub thread_source: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadStartResponse {
+    pub thread: Thread,
+    #[serde(flatten)]
+    pub shared: SharedSettings,
+    pub sandbox: SandboxPolicy,
+    pub reasoning_effort: Option<String>,
+    pub runtime_workspace_roots: Vec<PathBuf>,
+    pub instruction_sources: [(); 0],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadResumeParams {
+    pub thread_id: String,
+    #[serde(flatten)]
+    pub change: SettingsChange,
+    pub config: Option<Map<String, Value>>,
+    #[serde(default)]
+    pub exclude_turns: bool,
+    pub initial_turns_page: Option<TurnsQuery>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadResumeResponse {
+    #[serde(flatten)]
+    pub opened: ThreadStartResponse,
+    pub collaboration_mode: CollaborationMode,
+    pub initial_turns_page: Option<Page<Turn>>,
+    pub turns_backwards_cursor: Option<String>,
+    pub items_backwards_cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSettingsUpdateParams {
+    pub thread_id: String,
+    #[serde(flatten)]
+    pub change: SettingsChange,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadIdParams {
+    pub thread_id: String,
+}
+
+#[derive(Serialize)]
+pub struct ThreadResponse {
+    pub thread: Thread,
+}

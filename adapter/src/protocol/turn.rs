@@ -1,0 +1,177 @@
+//! Turns, and the requests that drive them.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{SettingsChange, UserInput};
+
+/// A turn apart from its items.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnHead {
+    pub id: String,
+    pub root_turn_id: String,
+    pub status: TurnStatus,
+    pub error: Option<TurnError>,
+    pub started_at: Option<i64>,
+    pub completed_at: Option<i64>,
+    pub duration_ms: Option<i64>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Turn {
+    #[serde(flatten)]
+    pub head: TurnHead,
+    /// Items stay JSON, so that history is served as it was stored.
+    pub items: Vec<Box<RawValue>>,
+    pub items_view: ItemsView,
+}
+
+impl From<TurnHead> for Turn {
+    fn from(head: TurnHead) -> Self {
+        Self { head, items: vec![], items_view: ItemsView::NotLoaded }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ItemsView {
+    NotLoaded,
+    /// The first user message and the last agent message.
+    #[default]
+    Summary,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum TurnStatus {
+    InProgress,
+    Completed,
+    Interrupted,
+    Failed,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnError {
+    pub message: String,
+    pub codex_error_info: ErrorInfo,
+    pub additional_details: Option<String>,
+}
+
+impl TurnError {
+    pub fn other(message: impl Into<String>) -> Self {
+        Self { message: message.into(), codex_error_info: ErrorInfo::Other, additional_details: None }
+    }
+}
+
+/// Leaves out the codes that make the App advertise ChatGPT plans.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum ErrorInfo {
+    ContextWindowExceeded,
+    ServerOverloaded,
+    RateLimitExceeded,
+    BadRequest,
+    InternalServerError,
+    ResponseStreamDisconnected { http_status_code: Option<u16> },
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TokenUsage {
+    pub total: Tokens,
+    pub last: Tokens,
+    pub model_context_window: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tokens {
+    pub total_tokens: u64,
+    /// Includes the cached ones.
+    pub input_tokens: u64,
+    pub cached_input_tokens: u64,
+    pub cache_write_input_tokens: u64,
+    pub output_tokens: u64,
+    pub reasoning_output_tokens: u64,
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        self.total_tokens += more.total_tokens;
+        self.input_tokens += more.input_tokens;
+        self.cached_input_tokens += more.cached_input_tokens;
+        self.cache_write_input_tokens += more.cache_write_input_tokens;
+        self.output_tokens += more.output_tokens;
+        self.reasoning_output_tokens += more.reasoning_output_tokens;
+    }
+}
+
+/// What the user says, to start a turn or to steer one.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Submission {
+    pub input: Vec<UserInput>,
+    pub client_user_message_id: Option<String>,
+    pub additional_context: Option<BTreeMap<String, ContextEntry>>,
+}
+
+#[derive(Deserialize)]
+pub struct ContextEntry {
+    pub value: String,
+    pub kind: ContextKind,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ContextKind {
+    Untrusted,
+    Application,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnStartParams {
+    pub thread_id: String,
+    #[serde(flatten)]
+    pub submission: Submission,
+    #[serde(flatten)]
+    pub change: SettingsChange,
+    pub root_turn_id: Option<String>,
+    pub output_schema: Option<Value>,
+}
+
+#[derive(Serialize)]
+pub struct TurnStartResponse {
+    pub turn: Turn,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnSteerParams {
+    pub thread_id: String,
+    #[serde(flatten)]
+    pub submission: Submission,
+    pub expected_turn_id: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnSteerResponse {
+    pub turn_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnInterruptParams {
+    pub thread_id: String,
+    pub turn_id: String,
+}

@@ -1,0 +1,176 @@
+//! `config/read` and the writes of the clients' settings pages.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Call;
+use crate::config::{self, Table};
+use crate::protocol::{ApprovalPolicy, PROVIDER, RpcError, RpcResult, SandboxMode};
+use crate::settings::Effort;
+
+/// The App writes these for its own Codex threads each time that it starts.
+const APP_SERVERS: [&str; 2] = ["node_repl", "cua_repl"];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadParams {
+    #[serde(default)]
+    include_layers: bool,
+}
+
+#[derive(Serialize)]
+pub struct ReadResponse {
+    config: Table,
+    origins: BTreeMap<String, Origin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layers: Option<Vec<Layer>>,
+}
+
+#[derive(Clone, Serialize)]
+struct Origin {
+    name: Source,
+    version: String,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Source {
+    SessionFlags,
+    User { file: PathBuf, profile: () },
+}
+
+#[derive(Serialize)]
+struct Layer {
+    #[serde(flatten)]
+    origin: Origin,
+    config: Table,
+}
+
+#[derive(Serialize)]
+struct Defaults<'a> {
+    model: &'a str,
+    model_provider: &'a str,
+    model_reasoning_effort: Effort,
+    approval_policy: ApprovalPolicy,
+    sandbox_mode: SandboxMode,
+    sandbox_workspace_write: (),
+    web_search: &'a str,
+    mcp_servers: Table,
+}
+
+pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
+    let settings = &call.hub.settings;
+    let defaults = Defaults {
+        model: &settings.default_model,
+        model_provider: PROVIDER,
+        model_reasoning_effort: settings.default_effort,
+        approval_policy: ApprovalPolicy::default(),
+        sandbox_mode: SandboxMode::default(),
+        sandbox_workspace_write: (),
+        web_search: "live",
+        mcp_servers: Table::new(),
+    };
+    let mut effective = serde_json::to_value(defaults).and_then(serde_json::from_value).map_err(anyhow::Error::from)?;
+    let layer = |name, config: Table| Layer { origin: Origin { name, version: config::version(&config) }, config };
+    let saved = layer(Source::User { file: call.config.file.clone(), profile: () }, call.config.saved()?);
+    // The App's MCP page is unavailable without this origin.
+    let mut origins = BTreeMap::from([("mcp_servers".to_owned(), saved.origin.clone())]);
+    let mut layers = vec![saved];
+    if !call.config.flags.is_empty() {
+        layers.insert(0, layer(Source::SessionFlags, call.config.flags.clone()));
+    }
+    for layer in layers.iter().rev() {
+        config::merge(&mut effective, layer.config.clone());
+        origins.extend(leaf_keys(&layer.config).into_iter().map(|key| (key, layer.origin.clone())));
+    }
+    Ok(ReadResponse { config: effective, origins, layers: params.include_layers.then_some(layers) })
+}
+
+fn leaf_keys(table: &Table) -> Vec<String> {
+    let under = |(name, value): (&String, &Value)| match value {
+        Value::Object(inner) => leaf_keys(inner).iter().map(|key| format!("{name}.{key}")).collect(),
+        _ => vec![name.clone()],
+    };
+    table.iter().flat_map(under).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Edit {
+    key_path: String,
+    value: Value,
+    merge_strategy: MergeStrategy,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum MergeStrategy {
+    Replace,
+    Upsert,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WriteParams {
+    #[serde(flatten)]
+    edit: Edit,
+    expected_version: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BatchParams {
+    edits: Vec<Edit>,
+    expected_version: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WriteResponse {
+    status: &'static str,
+    version: String,
+    file_path: PathBuf,
+    overridden_metadata: (),
+}
+
+pub async fn write(call: Call, params: WriteParams) -> RpcResult<WriteResponse> {
+    write_batch(call, BatchParams { edits: vec![params.edit], expected_version: params.expected_version }).await
+}
+
+pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResponse> {
+    let version = call.config.edit(|table| {
+        if params.expected_version.is_some_and(|expected| expected != config::version(table)) {
+            return Err(RpcError::invalid(
+                "Configuration was modified since last read. Fetch latest version and retry.",
+            ));
+        }
+        for Edit { key_path, value, merge_strategy } in params.edits {
+            let path = config::key_path(&key_path).map_err(|error| RpcError::invalid(error.to_string()))?;
+            if is_kept(&path, &value).map_err(|reason| RpcError::invalid(format!("cannot set {key_path}: {reason}")))? {
+                config::set(table, &path, value, merge_strategy == MergeStrategy::Upsert);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(WriteResponse { status: "ok", version, file_path: call.config.file.clone(), overridden_metadata: () })
+}
+
+/// A setting that would look as if it worked, and would not, is refused with the reason.
+fn is_kept(path: &[String], value: &Value) -> Result<bool, &'static str> {
+    match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        _ if value.is_null() => Ok(true),
+        ["mcp_servers", name, ..] if APP_SERVERS.contains(&name) => Ok(false),
+        ["mcp_servers", ..] => Err("add the server to Claude Code instead, with `claude mcp add --scope user`"),
+        ["service_tier"] | ["profiles", _, "service_tier"] if value == "default" => Ok(false),
+        ["service_tier"] | ["profiles", _, "service_tier"] => Err("Claude's models have no service tiers"),
+        ["model_verbosity"] => Err("Claude's models have no verbosity setting"),
+        ["web_search"] if value == "disabled" => Err("deny WebSearch in Claude Code's permission rules instead"),
+        ["instructions" | "developer_instructions" | "compact_prompt"] => {
+            Err("Claude takes its instructions from CLAUDE.md")
+        }
+        _ => Ok(true),
+    }
+}

@@ -1,0 +1,182 @@
+//! Reads the assignments of a shell file, without a shell.
+//!
+//! Errors name a line and never quote it, since it may hold a credential.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Environment;
+
+/// Applies each `NAME=value` in turn, so that later lines can use earlier ones.
+pub fn apply(text: &str, environment: &mut Environment) -> Result<()> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut reader = Reader { chars: text.chars().peekable(), line: 1 };
+    while reader.chars.peek().is_some() {
+        let line = reader.line;
+        reader.statement(environment).with_context(|| format!("line {line}"))?;
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    chars: Peekable<Chars<'a>>,
+    line: usize,
+}
+
+impl Reader<'_> {
+    fn statement(&mut self, environment: &mut Environment) -> Result<()> {
+        let mut name = self.word();
+        let keyword = matches!(name.as_str(), "export" | "unset").then(|| std::mem::replace(&mut name, self.word()));
+        self.skip_blanks();
+        if keyword.as_deref() == Some("unset") {
+            environment.remove(&name);
+        } else if !name.is_empty() && self.eat('=') {
+            let value = self.value(environment)?;
+            environment.set(&name, value);
+        } else {
+            ensure!(name.is_empty() || keyword.is_some(), "expected NAME=value");
+        }
+        self.skip_blanks();
+        if self.eat('#') {
+            self.take_while(|c| c != '\n');
+        }
+        ensure!(
+            matches!(self.next(), None | Some('\n' | ';')),
+            "expected NAME=value, with quotes around a value that has spaces"
+        );
+        Ok(())
+    }
+
+    fn value(&mut self, environment: &Environment) -> Result<String> {
+        let mut value = String::new();
+        if !self.take_while(is_blank).is_empty() && self.chars.peek() == Some(&'#') {
+            return Ok(value);
+        }
+        if self.eat('~') {
+            let is_home = self.chars.peek().is_none_or(|&c| c == '/' || c.is_whitespace());
+            value = if is_home { environment.home().to_string_lossy().into_owned() } else { "~".into() };
+        }
+        let mut quote = None;
+        while let Some(c) = self.next_if(|c| quote.is_some() || !(c.is_whitespace() || c == ';')) {
+            match (c, quote) {
+                (_, Some(open)) if c == open => quote = None,
+                (_, Some('\'')) => value.push(c),
+                ('\'' | '"', None) => quote = Some(c),
+                ('\\', _) => match self.next_if(|c| quote.is_none() || "\"\\$`\n".contains(c)) {
+                    Some('\n') => {}
+                    escaped => value.push(escaped.unwrap_or('\\')),
+                },
+                ('$', _) => value += &self.expansion(environment)?,
+                ('`', _) => bail!("commands are not run here; write the value out"),
+                _ => value.push(c),
+            }
+        }
+        ensure!(quote.is_none(), "a quote is never closed");
+        Ok(value)
+    }
+
+    /// What follows a `$`. As in a shell, a variable that is not set is empty.
+    fn expansion(&mut self, environment: &Environment) -> Result<String> {
+        ensure!(!self.eat('('), "commands are not run here; write the value out");
+        let braced = self.eat('{');
+        let name = self.take_while(is_name);
+        let value = environment.get(&name).map(|value| value.to_string_lossy().into_owned());
+        if !braced {
+            return Ok(if name.is_empty() { "$".into() } else { value.unwrap_or_default() });
+        }
+        let mut fallback = String::new();
+        if self.eat(':') && self.eat('-') {
+            while let Some(c) = self.next_if(|c| c != '}') {
+                match c {
+                    '$' => fallback += &self.expansion(environment)?,
+                    _ => fallback.push(c),
+                }
+            }
+        }
+        ensure!(self.eat('}'), "only ${{NAME}} and ${{NAME:-default}} are understood");
+        Ok(value.unwrap_or(fallback))
+    }
+
+    fn word(&mut self) -> String {
+        self.skip_blanks();
+        self.take_while(is_name)
+    }
+
+    fn skip_blanks(&mut self) {
+        self.take_while(is_blank);
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> String {
+        std::iter::from_fn(|| self.next_if(&wanted)).collect()
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        self.next_if(|c| c == wanted).is_some()
+    }
+
+    fn next(&mut self) -> Option<char> {
+        self.next_if(|_| true)
+    }
+
+    fn next_if(&mut self, wanted: impl Fn(char) -> bool) -> Option<char> {
+        let c = self.chars.next_if(|&c| wanted(c))?;
+        self.line += usize::from(c == '\n');
+        Some(c)
+    }
+}
+
+fn is_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Option<String>> {
+        let mut environment = Environment::from_iter([("HOME", "/home/user"), ("A", "old")]);
+        apply(text, &mut environment)?;
+        Ok(environment.get_even_if_empty("A").map(|value| value.to_string_lossy().into_owned()))
+    }
+
+    #[test]
+    fn reads_what_a_shell_would() {
+        for (text, expected) in [
+            ("A=plain", "plain"),
+            ("\u{feff}# note\r\n\r\n  export A=\"two words\" # note\r\n", "two words"),
+            ("A = spaced", "spaced"),
+            ("A= # nothing", ""),
+            ("A=x#y", "x#y"),
+            (r#"A='{"k":"$v"}'"#, r#"{"k":"$v"}"#),
+            (r#"A="a\"b\$c\d""#, r#"a"b$c\d"#),
+            (r"A=two\ words", "two words"),
+            ("A=\"one\r\ntwo\"", "one\ntwo"),
+            ("A=~/bin", "/home/user/bin"),
+            ("B=1; A=$A:${B}:$MISSING:$", "old:1::$"),
+            ("A=${MISSING:-$HOME/x}", "/home/user/x"),
+            ("export A", "old"),
+        ] {
+            assert_eq!(read(text).unwrap().as_deref(), Some(expected), "{text}");
+        }
+        assert_eq!(read("unset A").unwrap(), None);
+    }
+
+    #[test]
+    fn errors_name_the_line_and_quote_nothing() {
+        for (text, expected) in [
+            ("\nA=\"s3cret", "line 2: a quote is never closed"),
+            ("s3cret", "line 1: expected NAME=value"),
+            ("A=$(cat s3cret)", "line 1: commands are not run here; write the value out"),
+            ("A='x\ny'\nB=s3cret word", "line 3: expected NAME=value, with quotes around a value that has spaces"),
+            ("A=${B%s3cret}", "line 1: only ${NAME} and ${NAME:-default} are understood"),
+        ] {
+            assert_eq!(format!("{:#}", read(text).unwrap_err()), expected);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The process's variables, with `runtime.env` on top.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::env_file;
+
+/// Has no `Debug`: it holds credentials.
+#[derive(Clone, Default)]
+pub struct Environment(BTreeMap<OsString, OsString>);
+
+impl Environment {
+    pub fn load() -> Result<Self> {
+        let mut environment: Self = std::env::vars_os().collect();
+        let path = match environment.get("CLAUDE_CODEX_RUNTIME_ENV") {
+            Some(path) => PathBuf::from(path),
+            None => environment.home().join(".claude-codex/runtime.env"),
+        };
+        match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            text => text.map_err(Into::into).and_then(|text| env_file::apply(&text, &mut environment)),
+        }
+        .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(environment)
+    }
+
+    /// An empty value counts as unset.
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
+        self.get_even_if_empty(name).filter(|value| !value.is_empty())
+    }
+
+    pub fn get_even_if_empty(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.0.insert(name.into(), value.into());
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.remove(OsStr::new(name));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
+        self.0.iter()
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.get("HOME").map(PathBuf::from).or_else(std::env::home_dir).unwrap_or_else(|| "/".into())
+    }
+
+    /// Every executable of this name on `PATH`, in order. Relative entries are left out: they
+    /// would let a project's own files stand in for the program.
+    pub fn programs(&self, name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+        std::env::split_paths(self.get("PATH").unwrap_or_default())
+            .filter(|folder| folder.is_absolute())
+            .map(move |folder| folder.join(&name))
+            .filter(|path| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0))
+    }
+
+    /// Hides the credentials among these variables in text that another program wrote.
+    pub fn redact(&self, text: &str) -> String {
+        // Short values, such as `1`, are switches and would match everywhere.
+        const SHORTEST_SECRET: usize = 8;
+        self.iter()
+            .filter(|(name, _)| looks_secret(&name.to_string_lossy()))
+            .filter_map(|(_, value)| value.to_str().filter(|value| value.len() >= SHORTEST_SECRET))
+            .fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"))
+    }
+}
+
+fn looks_secret(name: &str) -> bool {
+    ["TOKEN", "KEY", "SECRET", "PASSWORD", "AUTH", "HEADERS"].iter().any(|word| name.contains(word))
+}
+
+impl<K: Into<OsString>, V: Into<OsString>> FromIterator<(K, V)> for Environment {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(variables: I) -> Self {
+        Self(variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn redacts_credentials_only() {
+        let environment =
+            Environment::from_iter([("ANTHROPIC_API_KEY", "sk-ant-1234"), ("USE_AUTH", "1"), ("HOME", "/home/user")]);
+        assert_eq!(environment.redact("1: bad key sk-ant-1234 in /home/user"), "1: bad key [redacted] in /home/user");
+    }
+}

@@ -1,0 +1,144 @@
+//! Settings: declared once, parsed once, and the source of their reference page.
+
+mod env_file;
+mod environment;
+mod value;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use secrecy::SecretString;
+use tracing::level_filters::LevelFilter;
+
+pub use environment::Environment;
+use value::{Clearable, SettingValue};
+pub use value::{Effort, WsAuth};
+
+macro_rules! settings {
+    ($($(#[doc = $doc:literal])+ $visibility:vis $field:ident: $type:ty = ($name:literal, $default:literal);)*) => {
+        pub struct Settings {
+            /// What child processes start from.
+            pub environment: Environment,
+            $($(#[doc = $doc])+ $visibility $field: $type,)*
+        }
+
+        impl Settings {
+            fn parse(environment: Environment) -> Result<Self> {
+                Ok(Self { $($field: read(&environment, $name, $default)?,)* environment })
+            }
+
+            #[cfg(test)]
+            fn reference() -> Vec<[&'static str; 4]> {
+                vec![$([$name, <$type>::ACCEPTS, $default, concat!($($doc),+)]),*]
+            }
+        }
+    };
+}
+
+settings! {
+    /// The Claude Code program: a path, or a name to find on `PATH`.
+    pub claude: PathBuf = ("CLAUDE_CODEX_CLI", "claude");
+    /// The real Codex, which gets every command but `app-server`. Unset, the next `codex` on `PATH`.
+    pub real_codex: Option<PathBuf> = ("CODEX_REAL", "");
+    /// Codex's folder. Unset, `~/.codex`.
+    codex_home: Option<PathBuf> = ("CODEX_HOME", "");
+    /// The adapter's folder. Unset, `claude-codex-adapter` in Codex's folder.
+    home: Option<PathBuf> = ("CLAUDE_CODEX_HOME", "");
+    /// The model of new threads, unless a client has saved another.
+    pub default_model: String = ("CLAUDE_CODEX_DEFAULT_MODEL", "sonnet");
+    /// The effort of threads that name none. A model without that level runs the closest one below.
+    pub default_effort: Effort = ("CLAUDE_CODEX_DEFAULT_EFFORT", "medium");
+    /// The model of a client's title and summary threads, when they name one of OpenAI's.
+    summary_model: Option<String> = ("CLAUDE_CODEX_SUMMARY_MODEL", "");
+    /// Stands in for `CLAUDE_CODEX_SUMMARY_MODEL` when that is unset.
+    title_model: String = ("CLAUDE_CODEX_TITLE_MODEL", "haiku");
+    /// The Codex version that the adapter reports. The App switches features on by it.
+    pub version: String = ("CLAUDE_CODEX_COMPAT_VERSION", "0.163.0-alpha.10.2");
+    /// The tag after that version.
+    version_suffix: Clearable = ("CLAUDE_CODEX_VERSION_SUFFIX", "claude-codex");
+    /// The socket of `--listen unix://`, `proxy` and `daemon`. Give it a folder of its own, which is made private.
+    /// Unset, `app-server-control/app-server-control.sock` in Codex's folder, or a short path in `/tmp` if that is too long.
+    pub socket_path: Option<PathBuf> = ("CLAUDE_CODEX_SOCKET_PATH", "");
+    /// How long a `unix://` server stays with no client and no work. 0 is for ever.
+    pub idle_exit: Duration = ("CLAUDE_CODEX_IDLE_EXIT_MS", "15000");
+    /// How long a write waits for another server's lock on the database.
+    pub database_timeout: Duration = ("CLAUDE_CODEX_STATE_DB_TIMEOUT_MS", "5000");
+    /// Whether a `ws://` listener asks for a token. Flag: `--ws-auth`.
+    pub ws_auth: Option<WsAuth> = ("CLAUDE_CODEX_WS_AUTH", "");
+    /// The token itself: at least 16 printable characters.
+    pub ws_token: Option<SecretString> = ("CLAUDE_CODEX_WS_TOKEN", "");
+    /// The absolute path of a file of mode 0600 that holds the token. Flag: `--ws-token-file`.
+    pub ws_token_file: Option<PathBuf> = ("CLAUDE_CODEX_WS_TOKEN_FILE", "");
+    /// The token's SHA-256 digest, in hex. Flag: `--ws-token-sha256`.
+    pub ws_token_sha256: Option<String> = ("CLAUDE_CODEX_WS_TOKEN_SHA256", "");
+    /// The origins of web pages that may connect. Flag: `--ws-allowed-origins`.
+    pub ws_allowed_origins: Vec<String> = ("CLAUDE_CODEX_WS_ALLOWED_ORIGINS", "");
+    /// Serve anyone who can reach a `ws://` listener. Flag: `--ws-allow-unauthenticated`.
+    pub ws_allow_unauthenticated: bool = ("CLAUDE_CODEX_WS_ALLOW_UNAUTHENTICATED", "0");
+    /// What is logged to standard error.
+    pub log: LevelFilter = ("CLAUDE_CODEX_LOG", "warn");
+}
+
+fn read<T: SettingValue>(environment: &Environment, name: &str, default: &str) -> Result<T> {
+    let value = if T::TAKES_EMPTY { environment.get_even_if_empty(name) } else { environment.get(name) };
+    T::parse_os(value.unwrap_or(default.as_ref())).with_context(|| format!("{name} must be {}", T::ACCEPTS))
+}
+
+impl Settings {
+    pub fn new(environment: Environment) -> Result<Self> {
+        let mut settings = Self::parse(environment)?;
+        // Claude's commands inherit the environment, and could drive the adapter with this.
+        settings.environment.remove("CLAUDE_CODEX_WS_TOKEN");
+        Ok(settings)
+    }
+
+    pub fn codex_home(&self) -> PathBuf {
+        absolute(&self.codex_home.clone().unwrap_or_else(|| self.environment.home().join(".codex")))
+    }
+
+    pub fn home(&self) -> PathBuf {
+        absolute(&self.home.clone().unwrap_or_else(|| self.codex_home().join("claude-codex-adapter")))
+    }
+
+    pub fn helper_model(&self) -> &str {
+        self.summary_model.as_ref().unwrap_or(&self.title_model)
+    }
+
+    pub fn version_suffix(&self) -> Option<&str> {
+        Some(self.version_suffix.0.as_str()).filter(|suffix| !suffix.is_empty())
+    }
+}
+
+/// A path as Codex reads it: from the working folder, without `.` or a final slash.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invalid_value_names_the_setting_and_what_it_accepts() {
+        let error = Settings::new(Environment::from_iter([("CLAUDE_CODEX_IDLE_EXIT_MS", "soon")])).err().unwrap();
+        assert_eq!(error.to_string(), "CLAUDE_CODEX_IDLE_EXIT_MS must be a whole number of milliseconds");
+    }
+
+    #[test]
+    fn children_do_not_inherit_the_listener_token() {
+        let settings = Settings::new(Environment::from_iter([("CLAUDE_CODEX_WS_TOKEN", "0123456789abcdef")])).unwrap();
+        assert!(settings.ws_token.is_some());
+        assert_eq!(settings.environment.iter().count(), 0);
+    }
+
+    #[test]
+    fn the_reference_page_is_current() {
+        let mut table = String::from("| Variable | Value | Default | Meaning |\n|---|---|---|---|\n");
+        for [name, accepts, default, doc] in Settings::reference() {
+            let default = if default.is_empty() { String::new() } else { format!("`{default}`") };
+            table += &format!("| `{name}` | {accepts} | {default} |{doc} |\n");
+        }
+        crate::generated_docs::assert_current("configuration.md", &table);
+    }
+}

@@ -1,0 +1,93 @@
+//! Threads, turns and items in SQLite. Several servers may share one database.
+
+mod claims;
+mod paging;
+mod record;
+mod threads;
+mod turns;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use parking_lot::Mutex;
+use rusqlite::{Connection, TransactionBehavior};
+
+use crate::files;
+use claims::Claims;
+pub use paging::Window;
+pub use record::{ChatSettings, ThreadKey, ThreadRecord, ThreadState};
+pub use threads::ThreadFilter;
+pub use turns::{ItemKind, ItemRow};
+
+/// Not `state.sqlite`: the TypeScript adapter keeps a file of that name in the same folder.
+const FILE_NAME: &str = "threads.sqlite";
+
+/// Never edit a released migration; add the next one.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1-threads.sql")];
+
+/// Opens the database at its first use, and keeps its work off the async thread.
+pub struct Store {
+    path: PathBuf,
+    lock_timeout: Duration,
+    database: Arc<Mutex<Option<Database>>>,
+}
+
+pub struct Database {
+    sql: Connection,
+    claims: Claims,
+}
+
+impl Store {
+    pub fn new(folder: &Path, lock_timeout: Duration) -> Self {
+        Self { path: folder.join(FILE_NAME), lock_timeout, database: Arc::default() }
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Database) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (database, path, lock_timeout) = (self.database.clone(), self.path.clone(), self.lock_timeout);
+        let work = move || match &mut *database.lock() {
+            Some(open) => job(open),
+            closed => job(closed.insert(Database::open(&path, lock_timeout)?)),
+        };
+        let outcome = tokio::task::spawn_blocking(work).await?;
+        // SQLite's errors repeat themselves along their chain.
+        outcome.map_err(|error| anyhow!("cannot use the chat database {}: {error}", self.path.display()))
+    }
+}
+
+impl Database {
+    fn open(path: &Path, lock_timeout: Duration) -> Result<Self> {
+        // SQLite would create the file readable by everyone.
+        files::open_private(path)?;
+        let claims = Claims::open(&path.with_extension("lock"))?;
+        let mut sql = Connection::open(path)?;
+        sql.busy_timeout(lock_timeout)?;
+        sql.set_transaction_behavior(TransactionBehavior::Immediate);
+        sql.set_prepared_statement_cache_capacity(64);
+        claims.one_server_at_a_time(|| migrate(&mut sql))?;
+        sql.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
+        Ok(Self { sql, claims })
+    }
+
+    /// Makes several writes happen together or not at all.
+    pub fn atomically<T>(&mut self, writes: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.sql.execute_batch("BEGIN IMMEDIATE")?;
+        let outcome = writes(self).and_then(|value| Ok(self.sql.execute_batch("COMMIT").map(|()| value)?));
+        if !self.sql.is_autocommit() {
+            self.sql.execute_batch("ROLLBACK").context("cannot undo a failed write")?;
+        }
+        outcome
+    }
+}
+
+fn migrate(sql: &mut Connection) -> Result<()> {
+    let version: u32 = sql.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    ensure!(version as usize <= MIGRATIONS.len(), "a newer release of claude-codex wrote it; upgrade to read it");
+    sql.pragma_update(None, "journal_mode", "WAL")?;
+    let steps = MIGRATIONS.iter().map(|step| rusqlite_migration::M::up(step)).collect();
+    Ok(rusqlite_migration::Migrations::new(steps).to_latest(sql)?)
+}

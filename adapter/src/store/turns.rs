@@ -1,0 +1,194 @@
+//! The `turns` and `items` tables. Items are stored as the JSON that clients get.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use rusqlite::{OptionalExtension, Row, named_params, params};
+use serde_json::value::RawValue;
+
+use super::paging::{Select, cursor_from};
+use super::{Database, ThreadKey, Window};
+use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Turn, TurnHead, TurnStatus};
+
+#[derive(Clone)]
+pub struct ItemRow {
+    pub id: String,
+    pub kind: ItemKind,
+    pub started_ms: i64,
+    pub completed_ms: Option<i64>,
+    pub body: Box<RawValue>,
+}
+
+/// As much of an item's type as a turn's summary needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ItemKind {
+    User,
+    Agent,
+    Other,
+}
+
+impl ItemKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Agent => "agent",
+            Self::Other => "other",
+        }
+    }
+}
+
+impl ItemRow {
+    pub fn new(item: &Item, started_ms: i64, completed_ms: Option<i64>) -> Self {
+        let kind = match item.body {
+            ItemBody::UserMessage { .. } => ItemKind::User,
+            ItemBody::AgentMessage { .. } => ItemKind::Agent,
+            _ => ItemKind::Other,
+        };
+        let body = serde_json::value::to_raw_value(item).expect("an item's paths and keys came from JSON");
+        Self { id: item.id.clone(), kind, started_ms, completed_ms, body }
+    }
+}
+
+impl Database {
+    /// Adds or updates a turn and some of its items.
+    pub fn save_turn(&self, thread: ThreadKey, head: &TurnHead, items: &[ItemRow]) -> Result<()> {
+        let turn: i64 = self
+            .sql
+            .prepare_cached(
+                "INSERT INTO turns (thread, id, head) VALUES (?, ?, ?)
+                 ON CONFLICT DO UPDATE SET head = excluded.head RETURNING key",
+            )?
+            .query_row(params![thread, head.id, serde_json::to_string(head)?], |row| row.get(0))?;
+        let mut save = self.sql.prepare_cached(
+            "INSERT INTO items (thread, turn, id, kind, started_ms, completed_ms, body) VALUES (?, ?, ?, ?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET completed_ms = excluded.completed_ms, body = excluded.body",
+        )?;
+        for item in items {
+            save.execute(params![
+                thread,
+                turn,
+                item.id,
+                item.kind.name(),
+                item.started_ms,
+                item.completed_ms,
+                item.body.get()
+            ])?;
+        }
+        Ok(())
+    }
+
+    pub fn delete_item(&self, thread: ThreadKey, turn: &str, item: &str) -> Result<()> {
+        let delete = "DELETE FROM items WHERE id = ? AND turn = (SELECT key FROM turns WHERE thread = ? AND id = ?)";
+        self.sql.execute(delete, params![item, thread, turn])?;
+        Ok(())
+    }
+
+    /// Every turn with all of its items, oldest first.
+    pub fn all_turns(&self, thread: ThreadKey) -> Result<Vec<Turn>> {
+        let mut items = HashMap::<i64, Vec<_>>::new();
+        let mut select = self.sql.prepare_cached("SELECT body, turn FROM items WHERE thread = ? ORDER BY key")?;
+        let mut rows = select.query([thread])?;
+        while let Some(row) = rows.next()? {
+            items.entry(row.get(1)?).or_default().push(read_body(row)?);
+        }
+        let read = |row: &Row| {
+            let (head, key) = read_head(row)?;
+            Ok(Turn { head, items: items.remove(&key).unwrap_or_default(), items_view: ItemsView::Full })
+        };
+        let mut select = self.sql.prepare_cached("SELECT head, key FROM turns WHERE thread = ? ORDER BY key")?;
+        select.query_and_then([thread], read)?.collect()
+    }
+
+    pub fn turns(&self, thread: ThreadKey, window: Window, view: ItemsView) -> Result<Page<Turn>> {
+        let select = Select {
+            columns: "head, key",
+            table: "turns",
+            filter: "thread = :thread",
+            rank: "key",
+            params: named_params! { ":thread": thread },
+        };
+        let page = window.read(&self.sql, select, read_head)?;
+        page.try_map(|(head, key)| Ok(Turn { head, items: self.items_in_view(key, view)?, items_view: view }))
+    }
+
+    fn items_in_view(&self, turn: i64, view: ItemsView) -> Result<Vec<Box<RawValue>>> {
+        let select = match view {
+            ItemsView::NotLoaded => return Ok(vec![]),
+            ItemsView::Full => "SELECT body FROM items WHERE turn = ?1 ORDER BY key",
+            ItemsView::Summary => {
+                "SELECT body FROM items WHERE key IN (
+                    (SELECT min(key) FROM items WHERE turn = ?1 AND kind = 'user'),
+                    (SELECT max(key) FROM items WHERE turn = ?1 AND kind = 'agent')
+                 ) ORDER BY key"
+            }
+        };
+        self.sql.prepare_cached(select)?.query_and_then([turn], read_body)?.collect()
+    }
+
+    pub fn items(&self, thread: ThreadKey, turn: Option<&str>, window: Window) -> Result<Page<ItemEntry>> {
+        let select = Select {
+            columns: "body, (SELECT id FROM turns WHERE key = turn), started_ms, completed_ms",
+            table: "items",
+            filter: match turn {
+                Some(_) => "turn = (SELECT key FROM turns WHERE thread = :thread AND id = :turn)",
+                None => "thread = :thread AND :turn IS NULL",
+            },
+            rank: "key",
+            params: named_params! { ":thread": thread, ":turn": turn },
+        };
+        window.read(&self.sql, select, |row| {
+            Ok(ItemEntry {
+                item: read_body(row)?,
+                turn_id: row.get(1)?,
+                started_at_ms: row.get(2)?,
+                completed_at_ms: row.get(3)?,
+            })
+        })
+    }
+
+    pub fn item_key(&self, thread: ThreadKey, turn: &str, item: &str) -> Result<Option<i64>> {
+        let select =
+            "SELECT key FROM items WHERE id = ? AND turn = (SELECT key FROM turns WHERE thread = ? AND id = ?)";
+        Ok(self.sql.query_row(select, params![item, thread, turn], |row| row.get(0)).optional()?)
+    }
+
+    /// Cursors that start at the newest turn and at the newest item.
+    pub fn newest_cursors(&self, thread: ThreadKey) -> Result<[Option<String>; 2]> {
+        let select =
+            "SELECT (SELECT max(key) FROM turns WHERE thread = ?1), (SELECT max(key) FROM items WHERE thread = ?1)";
+        let keys: [Option<i64>; 2] = self.sql.query_row(select, [thread], |row| Ok([row.get(0)?, row.get(1)?]))?;
+        Ok(keys.map(|key| key.map(cursor_from)))
+    }
+
+    pub(super) fn has_running_turn(&self, thread: ThreadKey) -> Result<bool> {
+        Ok(self.sql.prepare_cached("SELECT 1 FROM turns WHERE thread = ? AND running")?.exists([thread])?)
+    }
+
+    /// The caller holds the thread's claim, so whoever ran these turns is gone.
+    pub(super) fn interrupt_abandoned_turns(&mut self, thread: ThreadKey) -> Result<()> {
+        let mut select = self.sql.prepare_cached("SELECT head, key FROM turns WHERE thread = ? AND running")?;
+        let abandoned: Vec<_> = select.query_and_then([thread], read_head)?.collect::<Result<_>>()?;
+        drop(select);
+        for (head, turn) in abandoned {
+            let fail = |row: &Row| {
+                let mut item: Item = serde_json::from_str(read_body(row)?.get())?;
+                item.set_status(ItemStatus::Failed);
+                let started_ms = row.get(1)?;
+                Ok(ItemRow::new(&item, started_ms, Some(started_ms)))
+            };
+            let open = "SELECT body, started_ms FROM items WHERE turn = ? AND completed_ms IS NULL";
+            let items: Vec<_> = self.sql.prepare(open)?.query_and_then([turn], fail)?.collect::<Result<_>>()?;
+            let head = TurnHead { status: TurnStatus::Interrupted, ..head };
+            self.atomically(|database| database.save_turn(thread, &head, &items))?;
+        }
+        Ok(())
+    }
+}
+
+fn read_head(row: &Row) -> Result<(TurnHead, i64)> {
+    Ok((serde_json::from_str(row.get_ref(0)?.as_str()?)?, row.get(1)?))
+}
+
+fn read_body(row: &Row) -> Result<Box<RawValue>> {
+    Ok(RawValue::from_string(row.get(0)?)?)
+}

@@ -1,0 +1,126 @@
+//! Loaded threads. Each has one task, which alone touches its state.
+
+mod approvals;
+mod chat;
+mod items;
+mod resume;
+mod settings;
+mod turn;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+
+use futures_util::future::{BoxFuture, FutureExt, join_all};
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use crate::activity::Activity;
+use crate::backend::ClaudeCode;
+use crate::client::{Audience, Client};
+use crate::protocol::ThreadStatus;
+use crate::settings::Settings;
+use crate::store::{Store, ThreadRecord};
+pub use chat::Chat;
+pub use settings::{apply_change, initial_settings};
+
+const MAILBOX_SIZE: usize = 64;
+
+/// The loaded threads, and what they share.
+pub struct Hub {
+    pub settings: Arc<Settings>,
+    pub store: Store,
+    pub claude: Arc<ClaudeCode>,
+    pub clients: Audience,
+    pub activity: Activity,
+    loaded: Mutex<BTreeMap<String, ThreadHandle>>,
+    /// The thread that waits for each of our open requests.
+    askers: Mutex<HashMap<i64, String>>,
+    next_request: AtomicI64,
+}
+
+type Job = Box<dyn for<'a> FnOnce(&'a mut Chat) -> BoxFuture<'a, ()> + Send>;
+
+#[derive(Clone)]
+pub struct ThreadHandle {
+    mailbox: mpsc::Sender<Job>,
+    status: watch::Receiver<ThreadStatus>,
+}
+
+impl ThreadHandle {
+    /// Runs a job on the thread's task. Returns `None` if the thread closed first.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl for<'a> FnOnce(&'a mut Chat) -> BoxFuture<'a, T> + Send + 'static,
+    ) -> Option<T> {
+        let (done, outcome) = oneshot::channel();
+        let job: Job = Box::new(|chat| job(chat).map(|value| drop(done.send(value))).boxed());
+        self.mailbox.send(job).await.ok()?;
+        outcome.await.ok()
+    }
+}
+
+impl Hub {
+    pub fn new(settings: Settings) -> Arc<Self> {
+        let settings = Arc::new(settings);
+        Arc::new(Self {
+            store: Store::new(&settings.home(), settings.database_timeout),
+            claude: ClaudeCode::new(settings.clone()),
+            settings,
+            clients: Audience::default(),
+            activity: Activity::default(),
+            loaded: Mutex::default(),
+            askers: Mutex::default(),
+            next_request: AtomicI64::new(0),
+        })
+    }
+
+    /// Starts a thread's task. A stored thread must have been claimed.
+    pub fn load(self: &Arc<Self>, record: ThreadRecord) -> ThreadHandle {
+        let (mailbox, jobs) = mpsc::channel(MAILBOX_SIZE);
+        let (status, status_view) = watch::channel(ThreadStatus::Idle);
+        let handle = ThreadHandle { mailbox, status: status_view };
+        self.loaded.lock().insert(record.id.clone(), handle.clone());
+        tokio::spawn(Chat::new(self.clone(), record, status).run(jobs));
+        handle
+    }
+
+    /// Runs a job on a thread's task. Returns `None` if the thread is not loaded.
+    pub async fn with_thread<T: Send + 'static>(
+        &self,
+        id: &str,
+        job: impl for<'a> FnOnce(&'a mut Chat) -> BoxFuture<'a, T> + Send + 'static,
+    ) -> Option<T> {
+        let handle = self.loaded.lock().get(id).cloned()?;
+        handle.run(job).await
+    }
+
+    pub fn status(&self, id: &str) -> ThreadStatus {
+        self.loaded.lock().get(id).map_or(ThreadStatus::NotLoaded, |thread| thread.status.borrow().clone())
+    }
+
+    /// Oldest first, since ids sort by time.
+    pub fn loaded_ids(&self) -> Vec<String> {
+        self.loaded.lock().keys().cloned().collect()
+    }
+
+    /// Takes a client's answer to one of our requests: its result, or `None` for an error.
+    pub async fn answer(&self, request: i64, result: Option<Value>) {
+        let Some(thread) = self.askers.lock().get(&request).cloned() else { return };
+        self.with_thread(&thread, move |chat| chat.answer(request, result).boxed()).await;
+    }
+
+    pub async fn disconnect(&self, client: Arc<Client>) {
+        self.clients.remove(&client);
+        for id in self.loaded_ids() {
+            let client = client.clone();
+            self.with_thread(&id, |chat| async move { chat.unsubscribe(&client) }.boxed()).await;
+        }
+    }
+
+    pub async fn close_all(&self) {
+        let ids = self.loaded_ids();
+        join_all(ids.iter().map(|id| self.with_thread(id, |chat| chat.close().boxed()))).await;
+    }
+}
