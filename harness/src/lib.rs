@@ -1,1 +1,15 @@
+//! Tests any server of the Codex app-server protocol from outside.
+//!
+//! It shares no protocol code with the adapter, so that a mistake in one cannot hide in the
+//! other. Messages stay plain JSON here: the harness must be able to hold a wrong one.
 
+pub mod check;
+pub mod cli;
+pub mod model;
+pub mod play;
+pub mod report;
+pub mod scenario;
+pub mod stack;
+pub mod suite;
+pub mod traffic;
+pub mod transcript;

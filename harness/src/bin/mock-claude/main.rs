@@ -1,0 +1,45 @@
+//! A stand-in for the Claude Code CLI that starts in a millisecond and needs no download.
+//!
+//! It speaks stream-json, and gets its script as the real one would get a model: from the
+//! Messages API at `ANTHROPIC_BASE_URL`. It really runs Bash, Read, Write and Edit.
+
+mod api;
+mod args;
+mod host;
+mod input;
+mod tools;
+mod transcript;
+mod turn;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use tokio::signal::unix::{SignalKind, signal};
+
+use args::Args;
+use host::Host;
+use transcript::Transcript;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let args = Args::try_parse().unwrap_or_else(|error| {
+        let _ = error.print();
+        std::process::exit(error.use_stderr().into());
+    });
+    let outcome = run(args).await.inspect_err(|error| eprintln!("Error: {error:#}"));
+    // Returning would wait for a read of standard input.
+    std::process::exit(outcome.is_err().into())
+}
+
+async fn run(args: Args) -> Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    args.validate()?;
+    let transcript = Transcript::open(&args)?;
+    let host = Host::new(args, transcript.session.clone());
+    tokio::select! {
+        outcome = host.listen() => outcome,
+        outcome = turn::run_all(&host, transcript) => outcome,
+        _ = terminate.recv() => Ok(()),
+    }
+}

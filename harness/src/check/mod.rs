@@ -1,0 +1,39 @@
+//! The checks on a played scenario. Each stands alone, so that one cannot excuse another.
+
+mod invariants;
+mod schema;
+mod undeclared;
+
+use std::fmt;
+
+pub use invariants::{Invariant, check_invariants};
+pub use schema::Schema;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub check: Check,
+    /// The scenario's line that was being played.
+    pub line: Option<usize>,
+    /// For the golden check, a unified diff.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Check {
+    /// One of the scenario's own steps.
+    Step,
+    Schema,
+    Invariant(Invariant),
+    Golden,
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Step => write!(out, "step"),
+            Self::Schema => write!(out, "schema"),
+            Self::Invariant(invariant) => write!(out, "invariant {invariant}"),
+            Self::Golden => write!(out, "golden"),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The command line of `codex-conform`.
+
+mod fetch;
+mod run;
+mod runner;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tests any server of the Codex app-server protocol.
+///
+/// Exits with 0 if every check passes, 1 if one fails, and 2 if the checks cannot be run.
+#[derive(Parser)]
+#[command(name = "codex-conform", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play scenarios, and check the schema, the invariants and the golden transcripts
+    Run(run::Args),
+    /// Install the pinned Codex and Claude Code from npm into the cache
+    Fetch(fetch::Args),
+}
+
+/// Whether a command's checks held.
+#[derive(PartialEq)]
+enum Verdict {
+    Pass,
+    Fail,
+}
+
+impl Verdict {
+    fn of(passed: bool) -> Self {
+        if passed { Self::Pass } else { Self::Fail }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let verdict = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Fetch(args) => fetch::run(args),
+    };
+    match verdict {
+        Ok(Verdict::Pass) => ExitCode::SUCCESS,
+        Ok(Verdict::Fail) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

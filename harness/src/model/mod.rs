@@ -1,0 +1,218 @@
+//! The mock model: one script, served as Anthropic's Messages API and OpenAI's Responses API.
+//!
+//! It is written on hyper because scenarios hold streams open and cut them, which a mock
+//! server of whole responses cannot do.
+
+mod messages;
+mod responses;
+
+use std::convert::Infallible;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use futures_util::{StreamExt, stream};
+use http_body_util::combinators::UnsyncBoxBody;
+use http_body_util::{BodyExt, Full, StreamBody};
+use hyper::body::{Bytes, Frame, Incoming};
+use hyper::{Request, Response};
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
+
+use crate::scenario::{Chunks, Part, Reply};
+
+/// What every reply reports that it used. The input includes the cached part.
+const INPUT_TOKENS: u32 = 100;
+const CACHED_TOKENS: u32 = 20;
+const OUTPUT_TOKENS: u32 = 10;
+
+pub struct MockModel {
+    pub url: String,
+    state: Arc<State>,
+    _server: JoinSet<()>,
+}
+
+struct State {
+    workspace: PathBuf,
+    script: Mutex<Script>,
+    releases: Semaphore,
+}
+
+struct Script {
+    replies: Vec<Reply>,
+    received: Vec<Received>,
+    unscripted_calls: usize,
+}
+
+/// One call of the model, in neutral terms.
+#[derive(Clone, Debug)]
+pub struct Received {
+    pub model: String,
+    pub effort: Option<String>,
+    /// Every string of the instructions and the conversation, in order.
+    pub text: String,
+    pub images: usize,
+    pub wants_json: bool,
+}
+
+/// What a reply is rendered for.
+struct Call<'a> {
+    /// Counts from 1, and keeps ids apart.
+    number: usize,
+    model: String,
+    workspace: &'a Path,
+}
+
+/// A step of a response's stream.
+enum Beat {
+    Event(Value),
+    Hold,
+    Cut,
+}
+
+type Body = UnsyncBoxBody<Bytes, io::Error>;
+
+impl MockModel {
+    /// Paths in the script are taken from `workspace`.
+    pub async fn start(replies: Vec<Reply>, workspace: &Path) -> Result<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let url = format!("http://{}", listener.local_addr()?);
+        let script = Mutex::new(Script { replies, received: vec![], unscripted_calls: 0 });
+        let state = Arc::new(State { workspace: workspace.into(), script, releases: Semaphore::new(0) });
+        let mut server = JoinSet::new();
+        server.spawn(serve(listener, state.clone()));
+        Ok(Self { url, state, _server: server })
+    }
+
+    pub fn release(&self) {
+        self.state.releases.add_permits(1);
+    }
+
+    pub fn received(&self) -> Vec<Received> {
+        self.state.script.lock().received.clone()
+    }
+
+    /// Says how the calls fell short of the script or went past it.
+    pub fn mismatch(&self) -> Option<String> {
+        match &*self.state.script.lock() {
+            Script { unscripted_calls: calls @ 1.., .. } => {
+                Some(format!("the model was called {calls} more time(s) than its script has replies"))
+            }
+            Script { replies, .. } if !replies.is_empty() => {
+                Some(format!("the model was never asked for its last {} reply(s)", replies.len()))
+            }
+            _ => None,
+        }
+    }
+}
+
+async fn serve(listener: TcpListener, state: Arc<State>) {
+    let mut connections = JoinSet::new();
+    while let Ok((stream, _)) = listener.accept().await {
+        let _ = stream.set_nodelay(true);
+        let state = state.clone();
+        let service = hyper::service::service_fn(move |request| respond(state.clone(), request));
+        connections.spawn(hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+    }
+}
+
+async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Response<Body>, Infallible> {
+    let path = request.uri().path().to_owned();
+    let bytes = request.into_body().collect().await.map(|body| body.to_bytes()).unwrap_or_default();
+    let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    let (received, render): (_, fn(&Reply, &Call) -> Vec<Beat>) = match path.as_str() {
+        "/v1/messages" if body["stream"] != true => return Ok(messages::model_check(&body)),
+        "/v1/messages" => (messages::read(&body), messages::render),
+        "/v1/responses" => (responses::read(&body), responses::render),
+        _ => return Ok(failure(404, "no such endpoint")),
+    };
+    let model = received.model.clone();
+    let Some((reply, number)) = state.script.lock().take(received) else {
+        return Ok(failure(400, "the script has no more replies"));
+    };
+    if let [Part::Fail { fail }] = reply.0[..] {
+        return Ok(failure(fail, "scripted failure"));
+    }
+    let beats = render(&reply, &Call { number, model, workspace: &state.workspace });
+    let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
+    Ok(response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync()))
+}
+
+impl Script {
+    /// A client's title call races its chat's, so a call with a schema gets the next structured reply.
+    fn take(&mut self, received: Received) -> Option<(Reply, usize)> {
+        let fits = self.replies.iter().position(|reply| reply.is_structured() == received.wants_json);
+        let index = fits.or((received.wants_json && !self.replies.is_empty()).then_some(0));
+        self.received.push(received);
+        self.unscripted_calls += usize::from(index.is_none());
+        Some((self.replies.remove(index?), self.received.len()))
+    }
+}
+
+async fn play(state: Arc<State>, beat: Beat) -> io::Result<Frame<Bytes>> {
+    let text = match beat {
+        Beat::Event(event) => format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default()),
+        Beat::Hold | Beat::Cut => {
+            state.releases.acquire().await.map_err(io::Error::other)?.forget();
+            if matches!(beat, Beat::Cut) {
+                return Err(io::Error::other("the script cuts the stream"));
+            }
+            ": released\n\n".into()
+        }
+    };
+    Ok(Frame::data(text.into()))
+}
+
+/// The deltas of a text, with its hold or cut after the first.
+fn deltas(chunks: &Chunks, stop: Option<Beat>, delta: impl Fn(&str) -> Value) -> Vec<Beat> {
+    let mut beats: Vec<_> = chunks.pieces().iter().map(|piece| Beat::Event(delta(piece))).collect();
+    beats.splice(beats.len().min(1)..beats.len().min(1), stop);
+    beats
+}
+
+fn stop_of(hold: bool, cut: bool) -> Option<Beat> {
+    if cut { Some(Beat::Cut) } else { hold.then_some(Beat::Hold) }
+}
+
+/// Gathers the strings under some values, and counts the images of the given type.
+fn gather(values: &[&Value], image_type: &str) -> (String, usize) {
+    let (mut text, mut images, mut pending) = (String::new(), 0, values.iter().rev().copied().collect::<Vec<_>>());
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(string) => text.extend([string, "\n"]),
+            Value::Object(_) if value["type"] == image_type => images += 1,
+            Value::Object(fields) => pending.extend(fields.values().rev()),
+            Value::Array(entries) => pending.extend(entries.iter().rev()),
+            _ => {}
+        }
+    }
+    (text, images)
+}
+
+fn failure(status: u16, message: &str) -> Response<Body> {
+    let kind = match status {
+        400 => "invalid_request_error",
+        401 => "authentication_error",
+        404 => "not_found_error",
+        429 => "rate_limit_error",
+        529 => "overloaded_error",
+        _ => "api_error",
+    };
+    json_response(status, &json!({ "type": "error", "error": { "type": kind, "message": message } }))
+}
+
+fn json_response(status: u16, body: &Value) -> Response<Body> {
+    response(status, "application/json", Full::from(body.to_string()).map_err(|never| match never {}).boxed_unsync())
+}
+
+fn response(status: u16, content_type: &'static str, body: Body) -> Response<Body> {
+    let mut response = Response::new(body);
+    *response.status_mut() = status.try_into().unwrap_or(hyper::StatusCode::INTERNAL_SERVER_ERROR);
+    response.headers_mut().insert("content-type", hyper::header::HeaderValue::from_static(content_type));
+    response
+}

@@ -1,0 +1,3 @@
+//! Outcomes, for people and for other programs.
+
+pub mod terminal;

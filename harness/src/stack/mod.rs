@@ -1,0 +1,146 @@
+//! The programs under test, and the place where they run.
+
+pub mod isolation;
+mod link;
+pub mod programs;
+mod scratch;
+mod server;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+pub use link::Link;
+pub use scratch::Scratch;
+pub use server::{Server, poll};
+
+/// The name of the mock model's provider in Codex's configuration.
+const CODEX_PROVIDER: &str = "mock-provider";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Target {
+    /// The adapter, on mock-claude
+    #[value(alias = "adapter")]
+    Mock,
+    /// The adapter, on real Claude Code
+    Claude,
+    /// Real Codex
+    Codex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Transport {
+    Stdio,
+    Unix,
+    Ws,
+}
+
+/// A server, and what stands behind it.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub target: Target,
+    /// The program and the arguments that come before `app-server`.
+    pub command: Vec<String>,
+    /// The Claude Code that the server is given, unless it is Codex.
+    pub claude: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mock => "mock",
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+        }
+    }
+
+    /// Both Claudes share one golden file, which is what shows that the mock is faithful.
+    pub fn golden_file(self, scenario: &str) -> String {
+        match self {
+            Self::Mock | Self::Claude => format!("{scenario}.txt"),
+            Self::Codex => format!("{scenario}.codex.txt"),
+        }
+    }
+
+    /// The names that differ between targets, which scenarios and golden files have as variables.
+    pub fn names(self) -> [(&'static str, &'static str); 3] {
+        let [model, other_model, provider] = match self {
+            Self::Mock | Self::Claude => ["sonnet", "opus", "claude-code"],
+            Self::Codex => ["gpt-5.5", "gpt-6-sol", CODEX_PROVIDER],
+        };
+        [("model", model), ("other_model", other_model), ("provider", provider)]
+    }
+}
+
+impl Stack {
+    /// `command` takes the place of the target's own server. `codex` is a version or a path.
+    pub fn new(target: Target, command: Option<&str>, codex: &str) -> Result<Self> {
+        let command = match (command, target) {
+            (Some(line), _) => parse_command(line)?,
+            (None, Target::Codex) => vec![programs::codex(codex)?.display().to_string()],
+            (None, _) => vec![programs::ours("claude-codex")?.display().to_string()],
+        };
+        let claude = match target {
+            Target::Mock => Some(programs::ours("mock-claude")?),
+            Target::Claude => Some(programs::claude()?),
+            Target::Codex => None,
+        };
+        Ok(Self { target, command, claude })
+    }
+
+    /// Points the stack at the mock model, and returns its whole environment.
+    pub fn configure(&self, scratch: &Scratch, model_url: &str, retries: u32) -> Result<BTreeMap<String, String>> {
+        let mut env = scratch.environment();
+        let Some(claude) = &self.claude else {
+            std::fs::write(scratch.codex_home().join("config.toml"), codex_config(scratch, model_url, retries))?;
+            return Ok(env);
+        };
+        // A server that looks on PATH must find this one, never the machine's own.
+        std::os::unix::fs::symlink(claude, scratch.bin().join("claude"))?;
+        let settings = [
+            ("CLAUDE_CODEX_CLI", claude.display().to_string()),
+            ("ANTHROPIC_BASE_URL", model_url.into()),
+            ("ANTHROPIC_API_KEY", "key-for-the-mock-model".into()),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
+            ("CLAUDE_CODE_MAX_RETRIES", retries.to_string()),
+        ];
+        env.extend(settings.map(|(name, value)| (name.to_owned(), value)));
+        Ok(env)
+    }
+}
+
+/// The server runs elsewhere with another PATH, so the program and any file it is given are found here.
+fn parse_command(line: &str) -> Result<Vec<String>> {
+    let mut words = shlex::split(line).context("--command has a quote that is never closed")?;
+    ensure!(!words.is_empty(), "--command is empty");
+    words[0] = programs::find(&words[0])?.display().to_string();
+    for word in words.iter_mut().skip(1).filter(|word| std::path::Path::new(word).is_file()) {
+        *word = std::path::absolute(&*word)?.display().to_string();
+    }
+    Ok(words)
+}
+
+fn codex_config(scratch: &Scratch, model_url: &str, retries: u32) -> String {
+    let [(_, model), ..] = Target::Codex.names();
+    format!(
+        r#"model = "{model}"
+model_provider = "{CODEX_PROVIDER}"
+tools.update_plan.enabled = true
+features.plugins = false
+features.shell_snapshot = false
+analytics.enabled = false
+
+[model_providers.{CODEX_PROVIDER}]
+name = "Mock"
+base_url = "{model_url}/v1"
+request_max_retries = 0
+stream_max_retries = {retries}
+
+[projects.{workspace:?}]
+trust_level = "trusted"
+"#,
+        workspace = scratch.workspace()
+    )
+}

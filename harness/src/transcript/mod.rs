@@ -1,0 +1,68 @@
+//! Traffic with everything taken out that differs between two right runs.
+
+mod normalise;
+mod order;
+mod render;
+
+use serde_json::Value;
+
+use crate::play::Played;
+use crate::traffic::{self, Direction, Kind};
+pub use render::{flow, render};
+
+/// One message of a transcript.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub conn: usize,
+    pub dir: Direction,
+    pub kind: Kind,
+    /// A reply has its request's method.
+    pub method: String,
+    pub is_error: bool,
+    /// The params, the result or the error.
+    pub body: Value,
+    /// The scenario's line that was being played.
+    pub scenario_line: usize,
+}
+
+pub fn transcript(played: &Played) -> Vec<Line> {
+    let messages = traffic::messages(&played.traffic);
+    let shown = messages.iter().filter(|message| !message.entry.hidden).map(|message| {
+        let whole = &message.entry.msg;
+        let body = match message.kind {
+            Kind::Reply => whole.get("error").unwrap_or(&whole["result"]),
+            Kind::Request | Kind::Notification => &whole["params"],
+            Kind::Other => whole,
+        };
+        Line {
+            conn: message.entry.conn,
+            dir: message.entry.dir,
+            kind: message.kind,
+            method: message.method.into(),
+            is_error: message.kind == Kind::Reply && whole.get("error").is_some(),
+            body: body.clone(),
+            scenario_line: message.entry.line,
+        }
+    });
+    let mut lines: Vec<_> = shown.collect();
+    order::settle(&mut lines);
+    normalise::normalise(&mut lines, &played.names);
+    lines
+}
+
+impl Line {
+    /// What the message is, without its content: `< item/started`, or `< turn/start ok`.
+    pub fn heading(&self) -> String {
+        let arrow = match self.dir {
+            Direction::In => ">",
+            Direction::Out => "<",
+            Direction::End => "--",
+        };
+        let suffix = match self.kind {
+            Kind::Reply if self.is_error => "error",
+            Kind::Reply => "ok",
+            _ => "",
+        };
+        [arrow, &self.method, suffix].into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
