@@ -28,6 +28,12 @@ pub struct Options {
     pub timeout: Duration,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self { transport: Transport::Stdio, timeout: Duration::from_secs(10) }
+    }
+}
+
 pub struct Played {
     pub traffic: Vec<Entry>,
     /// Why the steps did not run to their end.

@@ -7,7 +7,7 @@ mod scratch;
 mod server;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -94,6 +94,10 @@ impl Stack {
     pub fn configure(&self, scratch: &Scratch, model_url: &str, retries: u32) -> Result<BTreeMap<String, String>> {
         let mut env = scratch.environment();
         let Some(claude) = &self.claude else {
+            // Codex warns each client on a machine that has no bubblewrap of its own.
+            if let Some(bubblewrap) = programs::bundled_bubblewrap(Path::new(&self.command[0])) {
+                std::os::unix::fs::symlink(bubblewrap, scratch.bin().join("bwrap"))?;
+            }
             std::fs::write(scratch.codex_home().join("config.toml"), codex_config(scratch, model_url, retries))?;
             return Ok(env);
         };
@@ -116,7 +120,7 @@ fn parse_command(line: &str) -> Result<Vec<String>> {
     let mut words = shlex::split(line).context("--command has a quote that is never closed")?;
     ensure!(!words.is_empty(), "--command is empty");
     words[0] = programs::find(&words[0])?.display().to_string();
-    for word in words.iter_mut().skip(1).filter(|word| std::path::Path::new(word).is_file()) {
+    for word in words.iter_mut().skip(1).filter(|word| Path::new(word).is_file()) {
         *word = std::path::absolute(&*word)?.display().to_string();
     }
     Ok(words)

@@ -79,6 +79,11 @@ pub fn claude() -> Result<PathBuf> {
     Package::claude().installed()
 }
 
+/// The bubblewrap that Codex's npm package has beside this Codex.
+pub fn bundled_bubblewrap(codex: &Path) -> Option<PathBuf> {
+    Some(codex.parent()?.with_file_name("codex-resources/bwrap")).filter(|path| path.is_file())
+}
+
 /// One of this project's programs: beside the running one, or else on PATH.
 pub fn ours(name: &str) -> Result<PathBuf> {
     let running = std::env::current_exe()?;
