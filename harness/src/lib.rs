@@ -5,6 +5,7 @@
 
 pub mod check;
 pub mod cli;
+pub mod diff;
 pub mod model;
 pub mod play;
 pub mod report;

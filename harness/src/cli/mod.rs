@@ -1,5 +1,6 @@
 //! The command line of `codex-conform`.
 
+mod diff;
 mod fetch;
 mod run;
 mod runner;
@@ -22,6 +23,8 @@ struct Cli {
 enum Command {
     /// Play scenarios, and check the schema, the invariants and the golden transcripts
     Run(run::Args),
+    /// Compare the adapter with real Codex; each difference must be declared
+    Diff(diff::Args),
     /// Install the pinned Codex and Claude Code from npm into the cache
     Fetch(fetch::Args),
 }
@@ -42,6 +45,7 @@ impl Verdict {
 pub fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Run(args) => run::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Fetch(args) => fetch::run(args),
     };
     match verdict {

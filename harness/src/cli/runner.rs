@@ -35,6 +35,10 @@ impl Selection {
         ensure!(!scenarios.is_empty(), "shard {index}/{count} has no scenario");
         Ok((library, scenarios))
     }
+
+    pub fn is_everything(&self) -> bool {
+        self.filters.is_empty() && self.shard.is_none_or(|(_, count)| count == 1)
+    }
 }
 
 /// How to play them.

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::play::Played;
 use crate::traffic::{self, Direction, Kind};
-pub use render::{flow, render};
+pub use normalise::role_of;
+pub use render::{brief, flow, render};
 
 /// One message of a transcript.
 #[derive(Clone, Debug)]
@@ -64,5 +65,11 @@ impl Line {
             _ => "",
         };
         [arrow, &self.method, suffix].into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The heading, with the type of the item or status that the message is about.
+    pub fn label(&self) -> String {
+        let kind = self.body["item"]["type"].as_str().or(self.body["status"]["type"].as_str());
+        kind.iter().fold(self.heading(), |heading, kind| format!("{heading} {kind}"))
     }
 }

@@ -41,6 +41,12 @@ pub fn normalise(lines: &mut [Line], names: &[(String, String)]) {
     lines.iter_mut().for_each(|line| line.body = normaliser.value(line.body.take()));
 }
 
+/// What a placeholder such as `turn2` stands for, or `None` for any other text.
+pub fn role_of(text: &str) -> Option<&str> {
+    let role = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    (role != text && matches!(role, "thread" | "turn" | "item" | "id")).then_some(role)
+}
+
 /// Each id's placeholder, such as `turn2`: its role, and the order in which it first appeared.
 #[derive(Default)]
 struct Ids {

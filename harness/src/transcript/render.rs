@@ -4,13 +4,18 @@
 //! that is gone. `threadId` and `turnId` show as `@thread1/turn1`.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::Line;
+use super::{Line, role_of};
+
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(thread|turn|item|id)\d+\b").unwrap());
 
 /// Longer text shows its start and its length.
 const MAX_TEXT_CHARS: usize = 400;
+const MAX_BRIEF_CHARS: usize = 120;
 
 /// Returns one line of text for each line of the transcript.
 pub fn render(lines: &[Line]) -> String {
@@ -43,6 +48,12 @@ pub fn flow(value: &Value) -> String {
     Writer { shown: None }.value(value)
 }
 
+/// A value in a few words, which read the same in every scenario: placeholders lose their numbers.
+pub fn brief(value: &Value) -> String {
+    let text = PLACEHOLDER.replace_all(&flow(value), "$1#").into_owned();
+    abridge(&text, MAX_BRIEF_CHARS, MAX_BRIEF_CHARS / 3).map_or(text.clone(), |(start, rest)| format!("{start}{rest}"))
+}
+
 struct Writer {
     /// How each thread, turn and item last looked.
     shown: Option<HashMap<String, Map<String, Value>>>,
@@ -61,7 +72,7 @@ impl Writer {
     }
 
     fn object(&mut self, fields: &Map<String, Value>) -> String {
-        let id = fields.get("id").and_then(Value::as_str).filter(|id| is_placeholder(id));
+        let id = fields.get("id").and_then(Value::as_str).filter(|id| role_of(id).is_some());
         let before = id
             .zip(self.shown.as_mut())
             .and_then(|(id, shown)| shown.insert(id.into(), fields.clone()))
@@ -76,19 +87,17 @@ impl Writer {
     }
 }
 
-fn is_placeholder(id: &str) -> bool {
-    matches!(id.trim_end_matches(|c: char| c.is_ascii_digit()), "thread" | "turn" | "item")
+/// Keeps the first `shown` characters of text that has more than `limit`. A checksum stands for
+/// the rest, so that a change there still shows.
+fn abridge(text: &str, limit: usize, shown: usize) -> Option<(&str, String)> {
+    text.chars().nth(limit)?;
+    let checksum = text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+    Some((&text[..text.char_indices().nth(shown)?.0], format!("… ({} bytes, sum {checksum:x})", text.len())))
 }
 
 fn text_of(text: &str) -> String {
-    if let Some((end, _)) = text.char_indices().nth(MAX_TEXT_CHARS) {
-        // A checksum stands for the rest, so that a change there still shows.
-        let checksum = text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-        return format!(
-            "{}… ({} bytes, sum {checksum:x})",
-            Value::from(&text[..text.floor_char_boundary(end / 4)]),
-            text.len()
-        );
+    if let Some((start, rest)) = abridge(text, MAX_TEXT_CHARS, MAX_TEXT_CHARS / 4) {
+        return format!("{}{rest}", Value::from(start));
     }
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic() || "$<".contains(c))
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "$<>/._-".contains(c))

@@ -1,0 +1,56 @@
+//! `codex-conform diff`.
+
+use anyhow::{Result, ensure};
+
+use super::Verdict;
+use super::runner::{Runner, Selection};
+use crate::check::Schema;
+use crate::diff::Declarations;
+use crate::stack::programs::CODEX_VERSION;
+use crate::stack::{Stack, Target, isolation};
+use crate::suite::Golden;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// The stack to compare with real Codex
+    #[arg(long, default_value = "mock")]
+    target: Target,
+    /// Another server to put in the adapter's place; `app-server …` is appended
+    #[arg(long, value_name = "PROGRAM ARGS")]
+    command: Option<String>,
+    /// The real Codex: a version or a path
+    #[arg(long, value_name = "VERSION", default_value = CODEX_VERSION)]
+    codex: String,
+    #[command(flatten)]
+    runner: Runner,
+}
+
+pub(super) fn run(args: Args) -> Result<Verdict> {
+    let (library, mut scenarios) = args.selection.load()?;
+    scenarios.retain(|scenario| scenario.header.adapter_only.is_none());
+    ensure!(!scenarios.is_empty(), "every matching scenario is for the adapter only");
+    let mut declarations = Declarations::load(&library)?;
+    let codex = Stack::new(Target::Codex, None, &args.codex)?;
+    let adapter = Stack::new(args.target, args.command.as_deref(), &args.codex)?;
+    isolation::enter()?;
+    let schema = Schema::of(&args.codex)?;
+    let play =
+        |stack| args.runner.play(&args.runner.suite(&library, stack, &schema, Golden::Ignore), &scenarios, false);
+    let (on_codex, on_adapter) = (play(&codex)?, play(&adapter)?);
+
+    for (codex, adapter) in on_codex.iter().zip(&on_adapter) {
+        declarations.judge(&codex.scenario.id, &codex.lines, &adapter.lines);
+    }
+    let declared = declarations.matched;
+    let findings = declarations.finish(args.selection.is_everything());
+    findings.iter().for_each(|finding| println!("{finding}"));
+    let failed = args.runner.report_failures(&on_codex)? + args.runner.report_failures(&on_adapter)?;
+    println!(
+        "\n{} scenarios compared: {declared} declared differences, {} to fix or declare, {failed} failed runs",
+        scenarios.len(),
+        findings.len()
+    );
+    Ok(Verdict::of(findings.is_empty() && failed == 0))
+}
