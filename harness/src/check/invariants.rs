@@ -116,7 +116,8 @@ impl Observer {
 
     fn reply(&mut self, id: String, message: &Message) {
         // An error without an id is about a message that could not be read.
-        if self.requests.remove(&id).is_none() && id != "null" {
+        let is_about_unreadable = id == "null" && message.entry.msg.get("error").is_some();
+        if self.requests.remove(&id).is_none() && !is_about_unreadable {
             self.fail(OneReply, format!("a reply with the id {id} answers no open request"));
         }
         let thread = text(&message.params["threadId"]);
@@ -169,6 +170,9 @@ impl Observer {
 
     fn start_turn(&mut self, thread: String, id: String) {
         self.joined.remove(&thread);
+        if self.ended_turns.contains(&id) {
+            self.fail(OneEnding, format!("turn {id} started again after its end"));
+        }
         if let Some(running) = self.turns.insert(thread, Turn { id: id.clone(), ..Turn::default() }) {
             self.fail(OneEnding, format!("turn {id} started while turn {} was running", running.id));
         }

@@ -1,5 +1,6 @@
 //! The checks on a played scenario. Each stands alone, so that one cannot excuse another.
 
+mod causes;
 mod invariants;
 mod schema;
 mod undeclared;

@@ -6,10 +6,11 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use jsonschema::Validator;
+use jsonschema::{ValidationError, Validator};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::causes::causes;
 use super::undeclared::undeclared_keys;
 use super::{Check, Failure};
 use crate::stack::{Scratch, programs};
@@ -164,11 +165,12 @@ impl Schema {
             stray.chain(undeclared_keys(self, &schema, &whole[part]).into_iter().map(|path| format!("{part}{path}")));
         let mut faults: Vec<_> = undeclared.map(|path| format!("has the undeclared key {path}")).collect();
         match self.validator(&schema) {
-            Ok(validator) => faults.extend(
-                validator
-                    .iter_errors(&whole[part])
-                    .map(|error| format!("is invalid at {part}{}: {error}", error.instance_path())),
-            ),
+            Ok(validator) => {
+                let errors: Vec<_> = validator.iter_errors(&whole[part]).collect();
+                let describe =
+                    |error: &ValidationError| format!("is invalid at {part}{}: {error}", error.instance_path());
+                faults.extend(errors.iter().flat_map(causes).map(describe));
+            }
             Err(error) => faults.push(format!("has a schema that does not compile: {error}")),
         }
         faults
