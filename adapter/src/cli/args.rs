@@ -43,17 +43,17 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn into_flags(self) -> Vec<String> {
-        let switches =
-            |features: Vec<String>, on| features.into_iter().map(move |feature| format!("features.{feature}={on}"));
-        self.config.into_iter().chain(switches(self.enable, true)).chain(switches(self.disable, false)).collect()
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let enabled = self.enable.iter().map(|feature| format!("features.{feature}=true"));
+        let disabled = self.disable.iter().map(|feature| format!("features.{feature}=false"));
+        self.config.iter().cloned().chain(enabled).chain(disabled)
     }
 }
 
 #[derive(Args)]
 pub struct AppServer {
     #[command(flatten)]
-    pub overrides: Overrides,
+    overrides: Overrides,
     /// Where to serve: stdio://, unix://, unix://PATH or ws://HOST:PORT
     #[arg(long, value_name = "URL", default_value = "stdio://")]
     pub listen: Listen,
@@ -103,11 +103,24 @@ pub enum Tool {
     },
 }
 
+impl AppServer {
+    /// The overrides of this command and of its tool, in order.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let of_tool =
+            self.tool.iter().map(|(Tool::Proxy { overrides, .. } | Tool::Daemon { overrides, .. })| overrides);
+        self.overrides.flags().chain(of_tool.flat_map(Overrides::flags))
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum DaemonAction {
+    /// Report the running server, or fail if there is none
     Version,
+    /// Start a server in the background, unless one is running
     Start,
+    /// Stop the server, and wait until it has ended
     Stop,
+    /// Stop, then start
     Restart,
 }
 

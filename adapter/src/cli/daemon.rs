@@ -1,16 +1,16 @@
 //! `app-server daemon`: starts, stops and asks after the server on the default socket.
 
 use std::fs::File;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{SinkExt, StreamExt, TryFutureExt};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, setsid};
 use serde::{Deserialize, Serialize};
+use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
 use super::args::DaemonAction;
@@ -36,16 +36,17 @@ struct Report<'a> {
     pid: Option<i32>,
 }
 
-pub async fn run(settings: &Settings, action: DaemonAction, flags: Vec<String>) -> Result<()> {
+/// Returns the line to print.
+pub async fn run(settings: &Settings, action: DaemonAction, flags: &[String]) -> Result<String> {
     let socket = &unix::socket_path(settings, None);
     let status = match action {
         DaemonAction::Version => "running",
         DaemonAction::Start if unix::connect(socket).await.is_ok() => "alreadyRunning",
-        DaemonAction::Start => start(socket, &flags).await.map(|()| "started")?,
+        DaemonAction::Start => start(socket, flags).await.map(|()| "started")?,
         DaemonAction::Stop => stop(socket).await?,
         DaemonAction::Restart => {
             stop(socket).await?;
-            start(socket, &flags).await.map(|()| "restarted")?
+            start(socket, flags).await.map(|()| "restarted")?
         }
     };
     let app_server_version = match action {
@@ -54,11 +55,11 @@ pub async fn run(settings: &Settings, action: DaemonAction, flags: Vec<String>) 
     };
     let pid = running_pid(socket).map(Pid::as_raw);
     let report = Report { status, socket_path: socket, cli_version: &settings.version, app_server_version, pid };
-    println!("{}", serde_json::to_string(&report)?);
-    Ok(())
+    Ok(serde_json::to_string(&report)?)
 }
 
 async fn start(socket: &Path, flags: &[String]) -> Result<()> {
+    unix::make_folder(socket)?;
     let log_path = socket.with_file_name("app-server.log");
     let log = files::open_private(&log_path).with_context(|| format!("cannot write {}", log_path.display()))?;
     log.set_len(0)?;
@@ -67,11 +68,16 @@ async fn start(socket: &Path, flags: &[String]) -> Result<()> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
     // SAFETY: the closure makes one system call, and neither allocates nor locks.
     unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
-    command.spawn()?;
-    connect_when_up(socket)
-        .await
-        .map(drop)
-        .with_context(|| format!("the server did not start; see {}", log_path.display()))
+    let mut server = command.spawn()?;
+    tokio::select! {
+        // A success means that another server got there first.
+        Ok(false) = server.wait().map_ok(|status| status.success()) => {
+            bail!("the server did not start. It said:\n{}", std::fs::read_to_string(log_path)?.trim())
+        }
+        outcome = connect_when_up(socket) => {
+            outcome.map(drop).with_context(|| format!("the server did not start; see {}", log_path.display()))
+        }
+    }
 }
 
 async fn stop(socket: &Path) -> Result<&'static str> {
@@ -118,5 +124,5 @@ async fn version_of(socket: &Path) -> Result<String> {
         let version = result.user_agent.split_once('/').and_then(|(_, rest)| rest.split(' ').next());
         version.map(String::from).context("it named no version")
     };
-    timeout(ANSWER_TIMEOUT, ask).await?
+    timeout(ANSWER_TIMEOUT, ask).await.ok().context("it does not answer")?
 }

@@ -6,9 +6,11 @@ mod passthrough;
 mod proxy;
 
 use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
@@ -21,19 +23,23 @@ use crate::transport;
 use args::{AppServer, Cli, Command, Route, Tool};
 
 pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
-    let settings = Settings::new(Environment::load()?)?;
+    let environment = Environment::load()?;
+    let settings = Settings::new(environment.clone())?;
     match args::route(&arguments) {
-        Route::Codex => return Ok(passthrough::run(&settings, &arguments[1..])),
+        Route::Codex => return Ok(passthrough::run(settings.real_codex, &environment, &arguments[1..])),
         Route::Version => {
             let suffix = settings.version_suffix().map(|suffix| format!(" ({suffix})")).unwrap_or_default();
-            println!("codex-cli {}{suffix}", settings.version);
+            print(format!("codex-cli {}{suffix}", settings.version))?;
         }
         Route::Adapter => {
             let Cli { overrides, command: Command::AppServer(app_server) } = Cli::parse_from(arguments);
-            tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(settings.log).init();
+            let flags = overrides.flags().chain(app_server.flags()).collect();
+            // Its report of a failed write would panic on the same closed output.
+            let log = tracing_subscriber::fmt().log_internal_errors(false);
+            log.with_writer(std::io::stderr).with_max_level(settings.log).init();
             // One thread starts fastest, and nothing slow runs on it.
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let outcome = runtime.block_on(app_server_command(settings, overrides.into_flags(), app_server));
+            let outcome = runtime.block_on(app_server_command(settings, flags, app_server));
             // A read of standard input cannot be cancelled, so it is not waited for.
             runtime.shutdown_background();
             outcome?;
@@ -42,20 +48,18 @@ pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn app_server_command(settings: Settings, mut flags: Vec<String>, command: AppServer) -> Result<()> {
-    flags.extend(command.overrides.into_flags());
+/// Unlike `println!`, it does not panic if the reader has gone.
+fn print(line: impl Display) -> Result<()> {
+    writeln!(std::io::stdout(), "{line}").context("cannot write to standard output")
+}
+
+async fn app_server_command(settings: Settings, flags: Vec<String>, command: AppServer) -> Result<()> {
     let config = Config::new(settings.home().join("config.json"), &flags)?;
     match command.tool {
         Some(Tool::Proxy { sock, .. }) => proxy::run(&transport::unix::socket_path(&settings, sock)).await,
-        Some(Tool::Daemon { overrides, action }) => {
-            daemon::run(&settings, action, [flags, overrides.into_flags()].concat()).await
-        }
+        Some(Tool::Daemon { action, .. }) => print(daemon::run(&settings, action, &flags).await?),
         None if command.print_startup_config => {
-            println!(
-                "{}",
-                json!({ "appServerVersion": settings.version, "configRequirements": { "requirements": null } })
-            );
-            Ok(())
+            print(json!({ "appServerVersion": settings.version, "configRequirements": { "requirements": null } }))
         }
         None => {
             let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);

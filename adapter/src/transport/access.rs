@@ -14,8 +14,8 @@ use tokio_tungstenite::tungstenite::http::header::{AUTHORIZATION, ORIGIN, SEC_WE
 use tokio_tungstenite::tungstenite::http::{HeaderValue, StatusCode};
 use uuid::Uuid;
 
-use super::peer;
 use super::websocket::{plain, upgrade};
+use super::{announce, peer};
 use crate::files;
 use crate::settings::{Settings, WsAuth};
 
@@ -66,9 +66,9 @@ impl Access {
 
         let admits = if flags.ws_allow_unauthenticated || settings.ws_allow_unauthenticated {
             ensure!(!wants_token, "--ws-allow-unauthenticated cannot be combined with a token");
-            eprintln!(
+            announce(format!(
                 "warning: ws://{address} has no authentication: anyone who can reach it can run the agent as this user"
-            );
+            ));
             Admits::Anyone
         } else if let Some(digest) = digest {
             Admits::Token(digest)
@@ -165,7 +165,7 @@ fn own_token(file: &Path) -> Result<[u8; 32]> {
     let fresh = format!("{}{}\n", Uuid::new_v4().simple(), Uuid::new_v4().simple());
     match files::draft(file, fresh.as_bytes()).and_then(|draft| Ok(draft.persist_noclobber(file)?)) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => bail!("cannot create {}: {error}", file.display()),
-        _ => eprintln!("clients need the token in {}", file.display()),
+        _ => announce(format!("clients need the token in {}", file.display())),
     }
     read_token(file)
 }

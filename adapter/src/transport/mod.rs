@@ -7,6 +7,7 @@ mod tcp;
 pub mod unix;
 mod websocket;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -35,6 +36,12 @@ impl FromStr for Listen {
             _ => Err("expected stdio://, unix://, unix://PATH or ws://HOST:PORT"),
         }
     }
+}
+
+/// Tells whoever started the program, at any log level. It is one write, so that a script never
+/// reads half an address, and it may fail, since a daemon outlives the reader of its log.
+pub fn announce(line: String) {
+    let _ = std::io::stderr().write_all((line + "\n").as_bytes());
 }
 
 /// Returns when the transport has nobody left to serve.

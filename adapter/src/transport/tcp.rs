@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tokio::net::{TcpListener, TcpStream, lookup_host};
 
 use super::access::{Access, AccessFlags};
-use super::{peer, websocket};
+use super::{announce, peer, websocket};
 use crate::dispatch::Server;
 
 pub async fn serve(server: &Server, address: &str, flags: AccessFlags) -> Result<()> {
@@ -16,7 +16,7 @@ pub async fn serve(server: &Server, address: &str, flags: AccessFlags) -> Result
     let socket_address = found.min_by_key(|found| found.is_ipv6()).with_context(cannot_listen)?;
     let access = Arc::new(Access::new(flags, &server.hub.settings, socket_address)?);
     let listener = TcpListener::bind(socket_address).await.with_context(cannot_listen)?;
-    eprintln!("listening on ws://{}", listener.local_addr()?);
+    announce(format!("listening on ws://{}", listener.local_addr()?));
     let serve = |stream| serve_one(server.clone(), access.clone(), stream);
     websocket::accept_forever(async || Ok(listener.accept().await?.0), serve).await;
     Ok(())

@@ -1,17 +1,20 @@
 //! WebSocket on a Unix socket: what the App reaches through `app-server proxy`.
 
-use std::fs::{self, Permissions, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
+use std::os::unix::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use nix::unistd::geteuid;
 use sha2::{Digest, Sha256};
 use tokio::net::{UnixListener, UnixStream};
+use tokio::time::{sleep, timeout};
 
-use super::websocket;
+use super::{announce, websocket};
 use crate::dispatch::Server;
 use crate::files;
 use crate::settings::{Settings, absolute};
@@ -19,6 +22,7 @@ use crate::settings::{Settings, absolute};
 /// macOS's limit, which is the lower one.
 const MAX_PATH_BYTES: usize = 103;
 const STICKY: u32 = 0o1000;
+const CLAIM_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub fn socket_path(settings: &Settings, named: Option<PathBuf>) -> PathBuf {
     if let Some(path) = named.or_else(|| settings.socket_path.clone()) {
@@ -47,10 +51,10 @@ pub(super) async fn serve(server: &Server, path: PathBuf) -> Result<()> {
     let socket = Socket::bind(&path).await.with_context(|| format!("cannot listen on {}", path.display()))?;
     // The App starts a daemon with every connection, and expects the first one to stay.
     let Some(socket) = socket else {
-        eprintln!("a server is already listening on unix://{}", path.display());
+        announce(format!("a server is already listening on unix://{}", path.display()));
         return Ok(());
     };
-    eprintln!("listening on unix://{}", path.display());
+    announce(format!("listening on unix://{}", path.display()));
     let serve = |stream| {
         let server = server.clone();
         async move { websocket::serve(server, same_user(stream)?, websocket::upgrade).await }
@@ -71,23 +75,19 @@ struct Socket {
 impl Socket {
     /// Returns `None` if another server has the path.
     async fn bind(path: &Path) -> Result<Option<Self>> {
-        make_private(files::folder_of(path))?;
-        if UnixStream::connect(path).await.is_ok() {
+        SocketAddr::from_pathname(path).ok().context("the path is too long for a socket")?;
+        make_folder(path)?;
+        if let Ok(kind) = path.symlink_metadata().map(|found| found.file_type()) {
+            // Real Codex leaves a link.
+            ensure!(kind.is_socket() || kind.is_symlink(), "it exists and is not a socket");
+        }
+        let claimed = timeout(CLAIM_TIMEOUT, claim(path)).await.ok();
+        let Some(mut pid_file) = claimed.context("a server holds its pid file, but does not listen")?? else {
             return Ok(None);
-        }
-        let mut pid_file = files::open_private(&pid_file(path))?;
-        match pid_file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            locked => locked?,
-        }
-        match path.symlink_metadata() {
+        };
+        match fs::remove_file(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
-            stale => {
-                // Real Codex leaves a link.
-                let kind = stale?.file_type();
-                ensure!(kind.is_socket() || kind.is_symlink(), "it exists and is not a socket");
-                fs::remove_file(path)?;
-            }
+            stale => stale?,
         }
         pid_file.set_len(0)?;
         writeln!(pid_file, "{}", std::process::id())?;
@@ -106,12 +106,30 @@ impl Drop for Socket {
     }
 }
 
-fn make_private(folder: &Path) -> Result<()> {
-    files::create_private_folder(folder)?;
+/// Returns the locked pid file, or `None` once another server accepts on the socket.
+async fn claim(socket: &Path) -> io::Result<Option<File>> {
+    while UnixStream::connect(socket).await.is_err() {
+        let file = files::open_private(&pid_file(socket))?;
+        match file.try_lock() {
+            Ok(()) if file.metadata()?.nlink() > 0 => return Ok(Some(file)),
+            Err(TryLockError::Error(error)) => return Err(error),
+            _ => tracing::debug!("the pid file is locked by a server that is starting or leaving"),
+        }
+        sleep(Duration::from_millis(2)).await;
+    }
+    Ok(None)
+}
+
+/// Makes the socket's folder, where no other user can swap the files for their own.
+pub fn make_folder(socket: &Path) -> Result<()> {
+    let folder = files::folder_of(socket);
+    files::create_private_folder(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let about = folder.metadata()?;
     // A folder such as /tmp is everyone's. There the socket's own mode protects it.
-    if about.mode() & STICKY == 0 {
-        ensure!(about.uid() == geteuid().as_raw(), "its folder belongs to another user");
+    let is_shared = about.mode() & STICKY != 0;
+    let is_trusted = about.uid() == geteuid().as_raw() || (is_shared && about.uid() == 0);
+    ensure!(is_trusted, "{} belongs to another user", folder.display());
+    if !is_shared {
         fs::set_permissions(folder, Permissions::from_mode(0o700))?;
     }
     Ok(())

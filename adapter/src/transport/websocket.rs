@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::machine::TryParse;
 use tokio_tungstenite::tungstenite::handshake::server::{Request, Response, create_response, write_response};
@@ -21,6 +22,7 @@ use crate::protocol::MAX_MESSAGE_BYTES;
 const MAX_CONNECTIONS: usize = 256;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Serves each connection that `accept` gives on a task of its own.
 pub async fn accept_forever<S, F>(accept: impl AsyncFn() -> std::io::Result<S>, serve: impl Fn(S) -> F)
@@ -41,7 +43,7 @@ where
             (Err(error), _) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 // Running out of descriptors fails at once, and would spin.
-                tokio::time::sleep(Duration::from_millis(100)).await;
+                sleep(Duration::from_millis(100)).await;
             }
         }
     }
@@ -53,7 +55,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     mut stream: S,
     decide: impl FnOnce(&Request) -> Response,
 ) -> Result<()> {
-    let (response, early_bytes) = match tokio::time::timeout(HEAD_TIMEOUT, read_head(&mut stream)).await? {
+    let (response, early_bytes) = match timeout(HEAD_TIMEOUT, read_head(&mut stream)).await? {
         Ok((request, early_bytes)) => (decide(&request), early_bytes),
         Err(_) => (plain(StatusCode::BAD_REQUEST), vec![]),
     };
@@ -110,12 +112,17 @@ async fn converse<S: AsyncRead + AsyncWrite + Unpin>(server: Server, socket: Web
         () = connection.overrun() => Ok(()),
     };
     if let Err(Error::Capacity(_)) = outcome {
-        let reason = format!("a message may be at most {} MiB", MAX_MESSAGE_BYTES >> 20).into();
-        tokio::time::timeout(
-            HEAD_TIMEOUT,
-            sink.send(Message::Close(Some(CloseFrame { code: CloseCode::Size, reason }))),
-        )
-        .await??;
+        timeout(GOODBYE_TIMEOUT, refuse_oversized(sink.reunite(frames).expect("they are one socket's halves")))
+            .await??;
     }
     Ok(outcome?)
+}
+
+async fn refuse_oversized<S: AsyncRead + AsyncWrite + Unpin>(mut socket: WebSocketStream<S>) -> Result<()> {
+    let reason = format!("a message may be at most {} MiB", MAX_MESSAGE_BYTES >> 20).into();
+    socket.close(Some(CloseFrame { code: CloseCode::Size, reason })).await?;
+    socket.get_mut().shutdown().await?;
+    // A client that is cut off while it writes sees a broken pipe, and never reads the reason.
+    tokio::io::copy(socket.get_mut(), &mut tokio::io::sink()).await?;
+    Ok(())
 }
