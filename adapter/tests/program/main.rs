@@ -1,0 +1,10 @@
+//! The built program from outside: its command line and its transports.
+
+mod command_line;
+mod daemon;
+mod passthrough;
+mod runtime_env;
+mod stdio;
+mod support;
+mod unix;
+mod websocket;
