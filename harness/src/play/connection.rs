@@ -48,6 +48,9 @@ impl Connection {
     /// A string goes out as it is.
     pub async fn send(&mut self, log: &mut Log, message: Value) -> Result<()> {
         let text = message.as_str().map_or_else(|| message.to_string(), Into::into);
+        if Kind::of(&message) == Kind::Reply {
+            self.unanswered.retain(|id| *id != message["id"]);
+        }
         self.note(log, Direction::In, parse(&text));
         self.link.send(text).await.context("the server closed the connection")
     }

@@ -78,8 +78,8 @@ impl Player<'_> {
                 let (connection, log) = self.current("the server to take a message".into()).await?;
                 connection.send(log, message).await?;
             }
-            Action::Await { r#await, r#where, expect, save } => {
-                let found = self.wait_for(r#await, r#where.as_ref()).await?;
+            Action::Await { r#await, r#where, accepting, expect, save } => {
+                let found = self.wait(r#await, r#where.as_ref(), *accepting).await?;
                 self.check_and_save(&found, expect, save)?;
             }
             Action::Answer { answer, as_error } => {
@@ -172,8 +172,12 @@ impl Player<'_> {
         }
     }
 
-    /// Returns the params of a message with this method, or the whole reply with this id.
     async fn wait_for(&mut self, wanted: &Value, pattern: Option<&Value>) -> Result<Value> {
+        self.wait(wanted, pattern, false).await
+    }
+
+    /// Returns the params of a message with this method, or the whole reply with this id.
+    async fn wait(&mut self, wanted: &Value, pattern: Option<&Value>, accepting: bool) -> Result<Value> {
         let pattern = pattern.map(|pattern| self.variables.fill(pattern)).transpose()?;
         let content = |message: &Value| match Kind::of(message) {
             Kind::Reply => (message["id"] == *wanted).then(|| message.clone()),
@@ -187,7 +191,19 @@ impl Player<'_> {
                 format!("{text} with {pattern}")
             });
         let (connection, log) = self.current(awaited).await?;
-        Ok(content(&connection.claim(log, is_wanted).await?).unwrap_or_default())
+        let is_to_accept = |message: &Value| {
+            accepting && message["method"].as_str().is_some_and(|method| method.ends_with("/requestApproval"))
+        };
+        let message = loop {
+            match connection.claim(log, |message| is_wanted(message) || is_to_accept(message)).await? {
+                message if is_wanted(&message) => break message,
+                asked => connection.send(log, json!({ "id": asked["id"], "result": { "decision": "accept" } })).await?,
+            }
+        };
+        if Kind::of(&message) == Kind::Request {
+            self.variables.set("request", message["id"].clone());
+        }
+        Ok(content(&message).unwrap_or_default())
     }
 
     fn check_and_save(&mut self, found: &Value, pattern: &Option<Value>, saves: &Saves) -> Result<()> {

@@ -79,9 +79,13 @@ pub enum Action {
         send: Value,
     },
     /// Waits for a notification or request with this method, or for the reply with this id.
+    /// A request's id becomes `$request`.
     Await {
         r#await: Value,
         r#where: Option<Value>,
+        /// Accepts each approval that is asked for on the way, for servers that differ in what they ask.
+        #[serde(default)]
+        accepting: bool,
         expect: Option<Value>,
         #[serde(default)]
         save: Saves,
