@@ -42,6 +42,12 @@ struct WorkspaceKeys {
     exclude_slash_tmp: bool,
 }
 
+impl ThreadKeys {
+    fn read(table: &Table) -> Result<Self, String> {
+        serde_path_to_error::deserialize(table).map_err(|error| error.to_string())
+    }
+}
+
 impl Config {
     /// Each flag is `key=value`. The value is TOML, or else taken as it is.
     pub fn new(file: PathBuf, flags: &[String]) -> Result<Self> {
@@ -84,7 +90,6 @@ impl Config {
         other_servers_wait.lock().with_context(cannot_write)?;
         let mut table = self.saved()?;
         change(&mut table)?;
-        fill_in(&mut SettingsChange::default(), table.clone(), None)?;
         files::replace(&self.file, format!("{:#}\n", Value::Object(table.clone())).as_bytes())
             .with_context(cannot_write)?;
         Ok(version(&table))
@@ -97,7 +102,7 @@ pub fn fill_in(change: &mut SettingsChange, mut table: Table, overrides: Option<
     for (key, value) in overrides.into_iter().flatten() {
         set(&mut table, &key_path(&key).map_err(|error| invalid(&error))?, value, false);
     }
-    let keys: ThreadKeys = serde_path_to_error::deserialize(Value::Object(table)).map_err(|error| invalid(&error))?;
+    let keys = ThreadKeys::read(&table).map_err(|error| invalid(&error))?;
     change.model = change.model.take().or(keys.model);
     change.effort = change.effort.take().or(keys.model_reasoning_effort);
     change.summary = change.summary.or(keys.model_reasoning_summary);
@@ -117,6 +122,11 @@ pub fn fill_in(change: &mut SettingsChange, mut table: Table, overrides: Option<
         _ => mode.policy(),
     });
     Ok(())
+}
+
+/// Says why threads could not start with this configuration.
+pub fn validate(table: &Table) -> Result<(), String> {
+    ThreadKeys::read(table).map(drop)
 }
 
 pub fn version(table: &Table) -> String {

@@ -49,10 +49,10 @@ impl Item {
 
     /// Records how long the item took, if it ran and is of a kind that says so.
     pub fn set_duration(&mut self, elapsed_ms: i64) {
-        if let ItemBody::CommandExecution(CommandExecution { duration_ms, status, .. })
-        | ItemBody::McpToolCall(McpToolCall { duration_ms, status, .. }) = &mut self.body
+        if let ItemBody::CommandExecution(CommandExecution { duration_ms, exit_code: Some(_), .. })
+        | ItemBody::McpToolCall(McpToolCall { duration_ms, .. }) = &mut self.body
         {
-            *duration_ms = (*status != ItemStatus::Declined).then_some(elapsed_ms);
+            *duration_ms = Some(elapsed_ms);
         }
     }
 

@@ -42,12 +42,21 @@ pub type RpcResult<T> = Result<T, RpcError>;
 pub struct RpcError {
     pub code: i32,
     pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<ErrorData>,
+}
+
+/// What clients read from an error besides its message.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum ErrorData {
+    ConfigWrite { config_write_error_code: &'static str },
 }
 
 impl RpcError {
     /// Something that the user can fix. The App shows the reason only for this code.
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self { code: -32600, message: message.into() }
+        Self { code: -32600, message: message.into(), data: None }
     }
 
     /// The App matches this message word for word.
@@ -57,14 +66,14 @@ impl RpcError {
 
     /// A known method that we cannot honour. Clients take the feature as absent.
     pub fn unsupported(message: impl Into<String>) -> Self {
-        Self { code: -32601, message: message.into() }
+        Self { code: -32601, ..Self::invalid(message) }
     }
 }
 
 /// Any other failure is our fault.
 impl From<anyhow::Error> for RpcError {
     fn from(error: anyhow::Error) -> Self {
-        Self { code: -32000, message: format!("{error:#}") }
+        Self { code: -32000, ..Self::invalid(format!("{error:#}")) }
     }
 }
 

@@ -29,6 +29,7 @@ pub struct Thread {
     pub source: &'static str,
     pub thread_source: Option<String>,
     pub can_accept_direct_input: Option<bool>,
+    pub environments: Option<[Environment; 1]>,
     pub turns: Vec<Turn>,
     pub path: (),
     pub forked_from_id: (),
@@ -39,6 +40,17 @@ pub struct Thread {
     pub agent_role: (),
     pub git_info: (),
 }
+
+/// Where a thread's commands run. There is only this machine.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Environment {
+    pub environment_id: &'static str,
+    pub cwd: PathBuf,
+    pub runtime_workspace_roots: Vec<PathBuf>,
+}
+
+pub const LOCAL_ENVIRONMENT: &str = "local";
 
 /// Codex gives this source to the threads of every client, and the terminal client's
 /// `/resume` lists no others.

@@ -151,7 +151,14 @@ pub struct TurnStartParams {
 
 #[derive(Serialize)]
 pub struct TurnStartResponse {
-    pub turn: Turn,
+    turn: Turn,
+}
+
+impl TurnStartResponse {
+    /// Codex gives the time only with `turn/started`.
+    pub fn new(head: &TurnHead) -> Self {
+        Self { turn: TurnHead { started_at: None, ..head.clone() }.into() }
+    }
 }
 
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Call;
 use crate::config::{self, Table};
-use crate::protocol::{ApprovalPolicy, PROVIDER, RpcError, RpcResult, SandboxMode};
+use crate::protocol::{ApprovalPolicy, ErrorData, PROVIDER, RpcError, RpcResult, SandboxMode};
 use crate::settings::Effort;
 
 /// The App writes these for its own Codex threads each time that it starts.
@@ -143,19 +143,23 @@ pub async fn write(call: Call, params: WriteParams) -> RpcResult<WriteResponse> 
 pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResponse> {
     let version = call.config.edit(|table| {
         if params.expected_version.is_some_and(|expected| expected != config::version(table)) {
-            return Err(RpcError::invalid(
-                "Configuration was modified since last read. Fetch latest version and retry.",
-            ));
+            let reason = "Configuration was modified since last read. Fetch latest version and retry.";
+            return Err(refusal("configVersionConflict", reason.into()));
         }
+        let invalid = |reason: String| refusal("configValidationError", format!("Invalid configuration: {reason}"));
         for Edit { key_path, value, merge_strategy } in params.edits {
-            let path = config::key_path(&key_path).map_err(|error| RpcError::invalid(error.to_string()))?;
-            if is_kept(&path, &value).map_err(|reason| RpcError::invalid(format!("cannot set {key_path}: {reason}")))? {
+            let path = config::key_path(&key_path).map_err(|error| invalid(error.to_string()))?;
+            if is_kept(&path, &value).map_err(|reason| invalid(format!("cannot set {key_path}: {reason}")))? {
                 config::set(table, &path, value, merge_strategy == MergeStrategy::Upsert);
             }
         }
-        Ok(())
+        config::validate(table).map_err(invalid)
     })?;
     Ok(WriteResponse { status: "ok", version, file_path: call.config.file.clone(), overridden_metadata: () })
+}
+
+fn refusal(config_write_error_code: &'static str, message: String) -> RpcError {
+    RpcError { data: Some(ErrorData::ConfigWrite { config_write_error_code }), ..RpcError::invalid(message) }
 }
 
 /// A setting that would look as if it worked, and would not, is refused with the reason.

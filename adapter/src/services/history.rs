@@ -38,7 +38,7 @@ pub async fn list(call: Call, params: ThreadListParams) -> RpcResult<Page<Thread
     };
     let sort = params.sort_key.unwrap_or_default();
     let page = call.hub.store.run(move |database| database.threads(&filter, sort, window)).await?;
-    page.try_map(|record| Ok(describe(&call, record)))
+    page.try_map(|record| Ok(Thread { can_accept_direct_input: None, ..describe(&call, record) }))
 }
 
 pub async fn read(call: Call, params: ThreadReadParams) -> RpcResult<ThreadResponse> {
@@ -71,11 +71,11 @@ pub async fn items(call: Call, params: ItemsListParams) -> RpcResult<Page<ItemEn
         None => window(None)?,
         Some(ItemsCursor::Opaque(cursor)) => window(Some(cursor))?,
         Some(ItemsCursor::After { item_id }) => {
-            let turn =
-                turn_id.clone().ok_or_else(|| RpcError::invalid("turnId is required when cursor is an item anchor"))?;
+            let refusal = |reason| RpcError { code: -32602, ..RpcError::invalid(reason) };
+            let turn = turn_id.clone().ok_or(refusal("turnId is required when cursor is an item anchor"))?;
             let anchor = call.hub.store.run(move |database| database.item_key(key, &turn, &item_id)).await?;
-            window(None)?
-                .after(anchor.ok_or_else(|| RpcError::invalid("cursor.itemId does not identify an item in the turn"))?)
+            let unknown = refusal("cursor.itemId does not identify an item in the requested history scope");
+            window(None)?.after(anchor.ok_or(unknown)?)
         }
     };
     Ok(call.hub.store.run(move |database| database.items(key, turn_id.as_deref(), window)).await?)

@@ -59,13 +59,14 @@ pub struct ChatSettings {
 
 impl ThreadRecord {
     pub fn describe(self, status: ThreadStatus) -> Thread {
-        let state = self.state;
+        let (state, is_loaded) = (self.state, status != ThreadStatus::NotLoaded);
         Thread {
+            environments: is_loaded.then(|| [state.settings.environment()]),
             session_id: self.id.clone(),
             id: self.id,
             name: self.name,
             preview: state.preview,
-            can_accept_direct_input: (status != ThreadStatus::NotLoaded).then_some(true),
+            can_accept_direct_input: is_loaded.then_some(true),
             status,
             ephemeral: state.ephemeral,
             history_mode: state.history_mode,
@@ -99,7 +100,7 @@ impl ThreadRecord {
             shared: settings.shared(),
             sandbox: settings.sandbox.clone(),
             reasoning_effort: settings.effort.clone(),
-            runtime_workspace_roots: settings.workspace_roots.clone().unwrap_or_else(|| vec![settings.cwd.clone()]),
+            runtime_workspace_roots: settings.roots(),
             instruction_sources: [],
         }
     }
@@ -123,6 +124,14 @@ impl ChatSettings {
             developer_instructions: None,
         };
         CollaborationMode { mode: self.mode, settings }
+    }
+
+    pub fn roots(&self) -> Vec<PathBuf> {
+        self.workspace_roots.clone().unwrap_or_else(|| vec![self.cwd.clone()])
+    }
+
+    fn environment(&self) -> Environment {
+        Environment { environment_id: LOCAL_ENVIRONMENT, cwd: self.cwd.clone(), runtime_workspace_roots: self.roots() }
     }
 
     fn shared(&self) -> SharedSettings {

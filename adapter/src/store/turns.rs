@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::paging::{Select, cursor_from};
 use super::{Database, ThreadKey, Window};
-use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Turn, TurnHead, TurnStatus};
+use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Phase, Turn, TurnHead, TurnStatus};
 
 #[derive(Clone)]
 pub struct ItemRow {
@@ -23,6 +23,7 @@ pub struct ItemRow {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ItemKind {
     User,
+    /// An answer, as against commentary.
     Agent,
     Other,
 }
@@ -41,7 +42,7 @@ impl ItemRow {
     pub fn new(item: &Item, started_ms: i64, completed_ms: Option<i64>) -> Self {
         let kind = match item.body {
             ItemBody::UserMessage { .. } => ItemKind::User,
-            ItemBody::AgentMessage { .. } => ItemKind::Agent,
+            ItemBody::AgentMessage { phase: None | Some(Phase::FinalAnswer), .. } => ItemKind::Agent,
             _ => ItemKind::Other,
         };
         let body = serde_json::value::to_raw_value(item).expect("an item's paths and keys came from JSON");
@@ -61,7 +62,7 @@ impl Database {
             .query_row(params![thread, head.id, serde_json::to_string(head)?], |row| row.get(0))?;
         let mut save = self.sql.prepare_cached(
             "INSERT INTO items (thread, turn, id, kind, started_ms, completed_ms, body) VALUES (?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET completed_ms = excluded.completed_ms, body = excluded.body",
+             ON CONFLICT DO UPDATE SET kind = excluded.kind, completed_ms = excluded.completed_ms, body = excluded.body",
         )?;
         for item in items {
             save.execute(params![

@@ -99,7 +99,7 @@ impl Chat {
         Some(Ask::Command {
             about,
             kind: "command",
-            environment_id: "local",
+            environment_id: LOCAL_ENVIRONMENT,
             command: shell_invocation(line),
             cwd: cwd.clone(),
             command_actions: [CommandAction::Unknown { command: line.clone() }],

@@ -45,7 +45,7 @@ impl Chat {
             items_backwards_cursor,
         });
         self.usage_notification().inspect(|notification| client.notify(notification));
-        client.notify(&Notification::GoalCleared { thread_id: &self.record.id });
+        self.hub.clients.notify(&Notification::GoalCleared { thread_id: &self.record.id });
         notices.iter().for_each(|notice| self.warn(notice));
         self.turn.iter().flat_map(|turn| &turn.approvals).for_each(|approval| client.send(&approval.sent));
         self.prepare().await;

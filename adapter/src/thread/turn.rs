@@ -65,7 +65,7 @@ impl Chat {
         let prompt = Prompt::read(&params.submission, &settings.cwd)?;
         if let Some(turn) = &mut self.turn {
             turn.queue_steer(&prompt, params.submission)?;
-            let replied = reply.send(&TurnStartResponse { turn: turn.head.clone().into() });
+            let replied = reply.send(&TurnStartResponse::new(&turn.head));
             self.adopt_settings(settings, notices);
             self.backend.steer(prompt);
             return Ok(replied);
@@ -77,12 +77,12 @@ impl Chat {
             self.record.state.preview = preview(&params.submission.input);
         }
         let message = turn.add_message(user_message(params.submission));
-        let head = turn.head.clone();
+        let response = TurnStartResponse::new(&turn.head);
         self.begin(turn);
         // The reply promises that the message is kept.
         self.save().await.inspect_err(|_| self.turn = None)?;
 
-        let replied = reply.send(&TurnStartResponse { turn: head.into() });
+        let replied = reply.send(&response);
         self.announce_turn();
         self.announce_items(&message);
         self.backend.start(prompt, &self.turn_options(params.output_schema)).await;

@@ -47,6 +47,8 @@ struct Script {
     replies: Vec<Reply>,
     received: Vec<Received>,
     unscripted_calls: usize,
+    /// Claude Code tries a refused request again without its options, so a 400 lasts for its turn.
+    is_refusing: bool,
 }
 
 /// One call of the model, in neutral terms.
@@ -82,7 +84,7 @@ impl MockModel {
     pub async fn start(replies: Vec<Reply>, workspace: &Path) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
-        let script = Mutex::new(Script { replies, received: vec![], unscripted_calls: 0 });
+        let script = Mutex::new(Script { replies, received: vec![], unscripted_calls: 0, is_refusing: false });
         let state = Arc::new(State { workspace: workspace.into(), script, releases: Semaphore::new(0) });
         let mut server = JoinSet::new();
         server.spawn(serve(listener, state.clone()));
@@ -91,6 +93,10 @@ impl MockModel {
 
     pub fn release(&self) {
         self.state.releases.add_permits(1);
+    }
+
+    pub fn note_new_turn(&self) {
+        self.state.script.lock().is_refusing = false;
     }
 
     pub fn received(&self) -> Vec<Received> {
@@ -146,11 +152,16 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
 impl Script {
     /// A client's title call races its chat's, so a call with a schema gets the next structured reply.
     fn take(&mut self, received: Received) -> Option<(Reply, usize)> {
+        if self.is_refusing {
+            return Some((Reply(vec![Part::Fail { fail: 400 }]), 0));
+        }
         let fits = self.replies.iter().position(|reply| reply.is_structured() == received.wants_json);
         let index = fits.or((received.wants_json && !self.replies.is_empty()).then_some(0));
+        let reply = index.map(|index| self.replies.remove(index));
+        self.is_refusing = reply.as_ref().is_none_or(|reply| matches!(reply.0[..], [Part::Fail { fail: 400 }]));
+        self.unscripted_calls += usize::from(reply.is_none());
         self.received.push(received);
-        self.unscripted_calls += usize::from(index.is_none());
-        Some((self.replies.remove(index?), self.received.len()))
+        Some((reply?, self.received.len()))
     }
 }
 

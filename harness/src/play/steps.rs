@@ -69,9 +69,7 @@ impl Player<'_> {
                     pattern,
                     save,
                 )?;
-                for method in then {
-                    self.wait_for(&method.as_str().into(), None).await?;
-                }
+                self.wait_for_all(then.clone()).await?;
             }
             Action::Send { send } => {
                 let message = self.variables.fill(send)?;
@@ -157,6 +155,9 @@ impl Player<'_> {
 
     async fn call(&mut self, method: &str, params: Option<&Value>) -> Result<Value> {
         let params = params.map(|params| self.variables.fill(params)).transpose()?;
+        if method == "turn/start" {
+            self.model.note_new_turn();
+        }
         let (connection, log) = self.current(format!("the reply to {method}")).await?;
         let reply = connection.call(log, method, params, false).await?;
         for (_, name, pointer) in REMEMBERED.iter().filter(|(source, ..)| *source == method) {
@@ -204,6 +205,17 @@ impl Player<'_> {
             self.variables.set("request", message["id"].clone());
         }
         Ok(content(&message).unwrap_or_default())
+    }
+
+    /// Waits for a message with each of these methods, in any order.
+    async fn wait_for_all(&mut self, mut methods: Vec<String>) -> Result<()> {
+        while !methods.is_empty() {
+            let (connection, log) = self.current(methods.join(" and ")).await?;
+            let place = |message: &Value| methods.iter().position(|method| message["method"] == *method);
+            let found = place(&connection.claim(log, |message| place(message).is_some()).await?);
+            found.map(|index| methods.remove(index));
+        }
+        Ok(())
     }
 
     fn check_and_save(&mut self, found: &Value, pattern: &Option<Value>, saves: &Saves) -> Result<()> {

@@ -70,7 +70,7 @@ pub enum Action {
         error: Option<Value>,
         #[serde(default)]
         save: Saves,
-        /// Notifications that follow from the request.
+        /// Notifications that follow from the request, in any order.
         #[serde(default)]
         then: Vec<String>,
     },

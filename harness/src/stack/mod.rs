@@ -68,7 +68,8 @@ impl Target {
     pub fn names(self) -> [(&'static str, &'static str); 3] {
         let [model, other_model, provider] = match self {
             Self::Mock | Self::Claude => ["sonnet", "opus", "claude-code"],
-            Self::Codex => ["gpt-5.5", "gpt-6-sol", CODEX_PROVIDER],
+            // Codex compacts a chat that moves between two models of its catalogue.
+            Self::Codex => ["gpt-5.5", "other-model", CODEX_PROVIDER],
         };
         [("model", model), ("other_model", other_model), ("provider", provider)]
     }

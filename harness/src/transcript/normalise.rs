@@ -13,7 +13,7 @@ static UUID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9a-f]{8}(-[0-9a-
 /// Parts of text that vary, with what stands for each.
 static MASKS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
     [
-        (r"\d{4}/\d\d/\d\d/rollout-[\dT-]{19}", "<date>/rollout"),
+        (r"(\d{4}/\d\d/\d\d/)?rollout-[\dT-]{19}", "<date>/rollout"),
         (r"sha256:[0-9a-f]{64}", "<digest>"),
         (r"127\.0\.0\.1:\d+", "<address>"),
         (r"^([^/]+)/\d\S* \(.*;.*\) \S+ (\(.*\))$", "$1/<version> (<system>) <terminal> $2"),

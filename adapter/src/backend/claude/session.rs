@@ -282,7 +282,7 @@ impl Session {
                     Some(turn) => turn.call(tool_use_id.clone(), tool_name, input),
                     None => ToolCall { id: tool_use_id.clone(), name: tool_name, input, cwd: live.options.cwd.clone() },
                 };
-                let action = call.action();
+                let (action, reason) = (call.action(), call.reason());
                 if let Some(turn) = turn {
                     turn.show(call, &mut self.events);
                 }
@@ -290,7 +290,7 @@ impl Session {
                     id: request,
                     item: tool_use_id,
                     action,
-                    reason: None,
+                    reason,
                 }));
             }
             (Callback::Unknown, _) => {

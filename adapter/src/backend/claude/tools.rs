@@ -97,6 +97,11 @@ impl ToolCall {
         }
     }
 
+    /// Why Claude wants to leave the sandbox.
+    pub fn reason(&self) -> Option<String> {
+        self.input["description"].as_str().filter(|_| self.input["dangerouslyDisableSandbox"] == true).map(Into::into)
+    }
+
     /// `read` gives a file's text as it is before the call.
     pub fn item(&self, read: impl FnOnce(&Path) -> Option<String>) -> Item {
         let body = match self.known() {

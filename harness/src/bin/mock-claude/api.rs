@@ -21,10 +21,13 @@ pub enum Answer {
     },
 }
 
-pub async fn call(request: &Value) -> Result<Answer> {
+pub fn address() -> Result<String> {
     let url = std::env::var("ANTHROPIC_BASE_URL").context("ANTHROPIC_BASE_URL must name the mock model")?;
-    let address =
-        url.strip_prefix("http://").context("ANTHROPIC_BASE_URL must start with http://")?.trim_end_matches('/');
+    Ok(url.strip_prefix("http://").context("ANTHROPIC_BASE_URL must start with http://")?.trim_end_matches('/').into())
+}
+
+pub async fn call(request: &Value) -> Result<Answer> {
+    let address = &address()?;
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
     let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;

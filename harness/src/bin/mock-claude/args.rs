@@ -35,6 +35,8 @@ pub struct Args {
     pub tools: Option<Vec<String>>,
     #[arg(long = "disallowedTools", value_delimiter = ',')]
     pub disallowed_tools: Vec<String>,
+    #[arg(long)]
+    pub add_dir: Vec<std::path::PathBuf>,
     #[command(flatten)]
     without_effect: WithoutEffect,
 }
@@ -51,8 +53,6 @@ struct WithoutEffect {
     setting_sources: Vec<String>,
     #[arg(long)]
     settings: Option<String>,
-    #[arg(long)]
-    add_dir: Vec<String>,
     #[arg(long = "allowedTools")]
     allowed_tools: Vec<String>,
     #[arg(long)]

@@ -7,11 +7,14 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::api::{self, Answer};
+use crate::args::Args;
 use crate::host::{CONTEXT_WINDOW, Host};
 use crate::tools;
 use crate::transcript::Transcript;
 
 const STRUCTURED_REMINDER: &str = "You MUST call the StructuredOutput tool to complete this request.";
+const SERVER_ADVICE: &str = "This is a server-side issue, usually temporary — try again in a moment. \
+    If it persists, check your inference gateway";
 
 pub async fn run_all(host: &Host, mut transcript: Transcript) -> Result<()> {
     while host.wait_for_prompt().await {
@@ -170,7 +173,7 @@ impl Turn<'_> {
         json!({
             "model": state.model,
             "stream": true,
-            "system": [state.setup.system_prompt, state.setup.append_system_prompt],
+            "system": [state.setup.system_prompt, state.setup.append_system_prompt, project_instructions(&self.host.args)],
             "messages": self.transcript.messages,
             "tools": state.setup.json_schema.iter().map(|schema| json!({ "name": "StructuredOutput", "input_schema": schema })).collect::<Value>(),
             "output_config": { "effort": state.effort.as_deref().unwrap_or("medium") },
@@ -198,6 +201,16 @@ impl Turn<'_> {
     }
 }
 
+/// An added folder's CLAUDE.md counts only behind its switch.
+fn project_instructions(args: &Args) -> Vec<String> {
+    let is_on = std::env::var_os("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD").is_some();
+    args.add_dir
+        .iter()
+        .filter(|_| is_on)
+        .filter_map(|folder| std::fs::read_to_string(folder.join("CLAUDE.md")).ok())
+        .collect()
+}
+
 fn aborted(reason: &str) -> Value {
     json!({ "subtype": "error_during_execution", "is_error": true, "terminal_reason": reason })
 }
@@ -207,7 +220,10 @@ fn refusal(status: u16, message: &str) -> Failure {
         401 => ("authentication_failed", "Invalid API key · Fix external API key".into()),
         429 => ("rate_limit", format!("API Error: Request rejected (429) · {message}")),
         529 => ("overloaded", format!("API Error: 529 {message}")),
-        500.. => ("server_error", format!("API Error: {status} {message}")),
+        500.. => (
+            "server_error",
+            format!("API Error: {status} {message}. {SERVER_ADVICE} ({}).", api::address().unwrap_or_default()),
+        ),
         _ => ("unknown", format!("API Error: {status} {message}")),
     };
     Failure { status: Some(status), kind, text }
