@@ -1,0 +1,186 @@
+# How the adapter differs from real Codex on purpose. `codex-conform diff` fails on any other difference,
+# and on any line here that no longer applies. docs/harness.md has the format.
+
+- reason: The adapter's output is also valid for clients of Codex 0.163.0, whose schema lacks these fields.
+  everywhere:
+    - thread.daybreakProgramPropagationEnrolled is false in Codex, nothing in the adapter
+    - 'turn.metadata is {data: []} in Codex, nothing in the adapter'
+    - 'thread/settings/updated.threadSettings.environments is [{cwd: $workspace, environmentId: local, runtimeWorkspaceRoots: [$workspace]}] in Codex, nothing in the adapter'
+    - configRequirements/read.supportsIndependentSpeedModes is true in Codex, nothing in the adapter
+
+- reason: A thread is a row in a database, so it has no rollout file.
+  everywhere:
+    - thread.path is $home/.codex/sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
+    - thread.path is $home/.codex/archived_sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
+
+- reason: The adapter saves no rules, so it proposes none. It lists every decision that it takes.
+  everywhere:
+    - item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment:… (136 bytes, sum 1fdc5c42) in Codex, [accept, acceptForSession, decline, cancel] in the adapter
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo made > made.txt; echo out$((1+1))"] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, never.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, never.txt] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: ["/bin/bash", "-c", "echo again >> log.txt"]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo again >> log.txt"] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, other.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, other.txt] in Codex, nothing in the adapter
+    - item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment:… (123 bytes, sum 8fd1d28b) in Codex, [accept, acceptForSession, decline, cancel] in the adapter
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo out > ../outside.txt"] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, first.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, first.txt] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, second.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, second.txt] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: ["/bin/bash", "-c", "echo made > made.txt"]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo made > made.txt"] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [echo, hi]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [echo, hi] in Codex, nothing in the adapter
+
+- reason: Claude Code runs commands itself, and does not offer them as terminals that a client can write to.
+  everywhere:
+    - commandExecution.processId is <pid> in Codex, nothing in the adapter
+    - commandExecution.source is unifiedExecStartup in Codex, agent in the adapter
+
+- reason: Each model has its own context window.
+  everywhere:
+    - thread/tokenUsage/updated.tokenUsage.modelContextWindow is 258400 in Codex, 1000000 in the adapter
+
+- reason: Claude has no ChatGPT rate limits, and the App raises a banner for each of these.
+  everywhere:
+    - only Codex has < account/rateLimits/updated
+
+- reason: The adapter keeps no read state.
+  everywhere:
+    - only Codex has < thread/readState/changed
+    - 'thread/list.readStates is {thread#: {firstUnread: {type: turn, turnId: turn#}, revision: id#}} in Codex, nothing in the adapter'
+    - 'thread/read.readState is {firstUnread: {type: turn, turnId: turn#}, revision: id#} in Codex, nothing in the adapter'
+    - thread/list.readStates is {} in Codex, nothing in the adapter
+    - 'thread/list.readStates is {thread#: {firstUnread: {type: turn, tur… (136 bytes, sum 6df1a52a) in Codex, nothing in the adapter'
+    - 'thread/read.readState is {revision: "initial:thread#"} in Codex, nothing in the adapter'
+
+- reason: The adapter does not sum a turn's changes into one diff.
+  everywhere:
+    - only Codex has < turn/diff/updated
+
+- reason: Codex never completes an item that is cancelled or cut off. The adapter completes every item.
+  in:
+    approval/file-cancel:
+      - only the adapter has < item/completed fileChange
+    failure/cut-stream:
+      - only the adapter has < item/completed agentMessage
+    interrupt/streaming:
+      - only the adapter has < item/completed agentMessage
+
+- reason: A refused edit shows as declined, so that the user can see what Claude tried. Codex shows nothing.
+  in:
+    approval/never:
+      - only the adapter has < item/started fileChange
+      - only the adapter has < item/completed fileChange
+
+- reason: Claude Code asks about a call before its reply has ended, so that reply's usage is not known yet.
+  in:
+    clients/approval-outlives-client:
+      - only Codex has < thread/tokenUsage/updated
+
+- reason: Every client that resumes a thread gets its usage, so that its context gauge is right at once.
+  in:
+    clients/shared-stream:
+      - only the adapter has < thread/tokenUsage/updated
+
+- reason: The same refusal, with the same code, in other words. No client is known to match them.
+  in:
+    config/failed-batch:
+      - 'config/batchWrite.message is "Invalid configuration: unknown variant … (145 bytes, sum ee3b6320) in Codex, "Invalid configuration: sandbox_mode: un… (138 bytes, sum 10e99245) in the adapter'
+    thread/malformed-id:
+      - 'thread/read.message is "invalid thread id: invalid character: e… (123 bytes, sum c6681108) in Codex, "invalid thread id: invalid character: found `.` at 0" in the adapter'
+      - 'thread/resume.message is "invalid session id: invalid character: … (124 bytes, sum a54023de) in Codex, "invalid session id: invalid character: found `n` at 0" in the adapter'
+      - 'thread/delete.message is "invalid thread id: invalid length: expected length 32 for simple format, found 0" in Codex, "invalid thread id: invalid length: found 0" in the adapter'
+    thread/start-permissions:
+      - 'thread/start.message is "failed to load configuration: default_permissions refers to unknown built-in profile `:everything`" in Codex, "unknown permission profile `:everything`; use one of :read-only, :workspace, :danger-full-access" in the adapter'
+
+- reason: The adapter never writes the user's config.toml.
+  in:
+    config/saved-settings:
+      - config/batchWrite.filePath is $home/.codex/config.toml in Codex, $home/.codex/claude-codex-adapter/config.json in the adapter
+
+- reason: The adapter gives the most exact code that the protocol has for a failure of Claude's API.
+  in:
+    failure/bad-request:
+      - error.error.codexErrorInfo is other in Codex, badRequest in the adapter
+      - turn.error.codexErrorInfo is other in Codex, badRequest in the adapter
+      - turn.error.codexErrorInfo is other in Codex, badRequest in the adapter
+    failure/rate-limit:
+      - 'error.error.codexErrorInfo is {responseTooManyFailedAttempts: {httpStatusCode: 429}} in Codex, rateLimitExceeded in the adapter'
+      - 'turn.error.codexErrorInfo is {responseTooManyFailedAttempts: {httpStatusCode: 429}} in Codex, rateLimitExceeded in the adapter'
+    failure/retry-succeeds:
+      - error.error.codexErrorInfo.responseStreamDisconnected.httpStatusCode is nothing in Codex, 500 in the adapter
+
+- reason: A failure of the model's API is told in the words of the agent that met it.
+  in:
+    failure/bad-request:
+      - 'error.error.message is "{\"type\":\"error\",\"error\":{\"type\":\"invalid_request_error\",\"message\":\"scripted failure\"}}" in Codex, "API Error: 400 scripted failure" in the adapter'
+      - 'turn.error.message is "{\"type\":\"error\",\"error\":{\"type\":\"invalid_request_error\",\"message\":\"scripted failure\"}}" in Codex, "API Error: 400 scripted failure" in the adapter'
+      - 'turn.error.message is "{\"type\":\"error\",\"error\":{\"type\":\"invalid_request_error\",\"message\":\"scripted failure\"}}" in Codex, "API Error: 400 scripted failure" in the adapter'
+    failure/cut-stream:
+      - 'error.error.additionalDetails is "stream disconnected before completion: Transport error: network error: error decoding response body" in Codex, "The connection to Claude''s API failed" in the adapter'
+    failure/rate-limit:
+      - 'error.error.message is "exceeded retry limit, last status: 429 Too Many Requests" in Codex, "API Error: Request rejected (429) · scripted failure" in the adapter'
+      - 'turn.error.message is "exceeded retry limit, last status: 429 Too Many Requests" in Codex, "API Error: Request rejected (429) · scripted failure" in the adapter'
+    failure/retry-succeeds:
+      - error.error.additionalDetails is "We’re currently experiencing high demand, which may cause temporary errors." in Codex, "Claude's API answered 500 (server_error)" in the adapter
+    failure/server-error:
+      - 'error.error.message is "We’re currently experiencing high demand, which may cause temporary errors." in Codex, "API Error: 500 scripted failure. This i… (166 bytes, sum 5e9054c5) in the adapter'
+      - 'turn.error.message is "We’re currently experiencing high demand, which may cause temporary errors." in Codex, "API Error: 500 scripted failure. This i… (166 bytes, sum 5e9054c5) in the adapter'
+
+- reason: A call that is cut off or interrupted has still used its input tokens, and the adapter counts them.
+  in:
+    failure/cut-stream:
+      - only the adapter has < thread/tokenUsage/updated
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 20 in Codex, 40 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 100 in Codex, 200 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 10 in Codex, 11 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 110 in Codex, 211 in the adapter
+    interrupt/streaming:
+      - only the adapter has < thread/tokenUsage/updated
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 20 in Codex, 40 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 100 in Codex, 200 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 10 in Codex, 11 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 110 in Codex, 211 in the adapter
+
+- reason: Codex resolves an approval after its turn has ended. The adapter resolves it first.
+  in:
+    interrupt/approval:
+      - only the adapter has < serverRequest/resolved
+      - only the adapter has < thread/status/changed active
+      - only Codex has < serverRequest/resolved
+
+- reason: Text that was streamed before a crash is kept. Codex loses it.
+  in:
+    resume/after-kill:
+      - thread/items/list.nextCursor is nothing in Codex, <cursor> in the adapter
+      - turn.items[] is nothing in Codex, agentMessage in the adapter
+
+- reason: The App hides its Plan switch unless the modes name no effort.
+  in:
+    startup/modes-and-profiles:
+      - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
+
+- reason: Codex takes an unknown thread for an old one here, and calls the method unsupported.
+  in:
+    thread/unknown-id:
+      - thread/items/list.code is -32601 in Codex, -32600 in the adapter
+      - 'thread/items/list.message is "thread/items/list is not supported yet" in Codex, "thread not loaded: thread#" in the adapter'
+
+- reason: Codex warns of a model that its catalogue lacks.
+  in:
+    turn/change-model:
+      - only Codex has < warning
+      - only Codex has < warning
+
+- reason: Codex's built-in text for a mode is about its own tools, and Claude does not get it.
+  in:
+    turn/collaboration-mode:
+      - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
+
+- reason: Claude Code reads its instruction files itself, and does not say which.
+  in:
+    turn/project-instructions:
+      - thread/start.instructionSources is [$workspace/AGENTS.md] in Codex, [] in the adapter
