@@ -7,16 +7,28 @@ mod undeclared;
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 pub use invariants::{Invariant, check_invariants};
 pub use schema::Schema;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Failure {
     pub check: Check,
     /// The scenario's line that was being played.
     pub line: Option<usize>,
     /// For the golden check, a unified diff.
     pub message: String,
+}
+
+impl Failure {
+    /// The message on one line, without a diff.
+    pub fn headline(&self) -> String {
+        match self.message.strip_prefix("--- ").and_then(|diff| diff.lines().next()) {
+            Some(file) => format!("the transcript differs from {file}"),
+            None => self.message.replace('\n', ""),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +38,12 @@ pub enum Check {
     Schema,
     Invariant(Invariant),
     Golden,
+}
+
+impl Serialize for Check {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl fmt::Display for Check {

@@ -1,10 +1,13 @@
 //! `codex-conform run`.
 
-use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
 
 use super::Verdict;
 use super::runner::{Runner, Selection};
 use crate::check::Schema;
+use crate::report::{self, Report, Totals};
 use crate::stack::programs::CODEX_VERSION;
 use crate::stack::{Stack, Target, isolation};
 use crate::suite::Golden;
@@ -20,6 +23,15 @@ pub struct Args {
     /// Rewrite the golden files of scenarios that pass every other check
     #[arg(long)]
     bless: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a JSON report
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write one HTML page with the results and the transcripts side by side
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 /// What to play the scenarios on.
@@ -60,8 +72,21 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
         outcomes.extend(args.runner.play(&args.runner.suite(&library, stack, &schema, golden), &scenarios, true)?);
     }
     ensure!(!outcomes.is_empty(), "every matching scenario is for the adapter only");
-    let failed = args.runner.report_failures(&outcomes)?;
-    let skipped = scenarios.len() * stacks.len() - outcomes.len();
-    println!("\n{} passed, {failed} failed, {skipped} skipped", outcomes.len() - failed);
+    args.runner.report_failures(&outcomes)?;
+    let report = Report::new(&args.targets.codex, &args.targets.target, &scenarios, &outcomes);
+    let Totals { passed, failed, skipped } = report.totals;
+    println!("\n{passed} passed, {failed} failed, {skipped} skipped");
+    write(args.junit.as_deref(), || report.junit())?;
+    write(args.json.as_deref(), || report::json(&report))?;
+    write(args.html.as_deref(), || report.html())?;
     Ok(Verdict::of(failed == 0))
+}
+
+fn write(file: Option<&Path>, render: impl FnOnce() -> Result<String>) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    let text = render()?;
+    file.parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(file, text))
+        .with_context(|| format!("cannot write {}", file.display()))
 }

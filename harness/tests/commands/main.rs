@@ -3,7 +3,18 @@
 mod fetch;
 #[path = "../project/mod.rs"]
 mod project;
+mod reports;
 mod run;
+
+use serde_json::Value;
+
+fn stdout(run: assert_cmd::assert::Assert) -> String {
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+fn json_output(run: assert_cmd::assert::Assert) -> Value {
+    serde_json::from_str(&stdout(run)).unwrap()
+}
 
 /// The shortest scenario.
 const PING: &str = "about: One request.\nsteps:\n  - call: thread/loaded/list\n    params: {}\n";

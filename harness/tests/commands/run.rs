@@ -4,7 +4,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 
 use crate::project::Project;
-use crate::{PING, TURN};
+use crate::{PING, TURN, stdout};
 
 #[test]
 fn a_scenario_fails_until_it_is_blessed() {
@@ -55,8 +55,7 @@ fn shards_partition_the_scenarios() {
     let ids = ["a", "b/a", "b/b", "c", "d"];
     let project = Project::blessed(&ids.map(|id| (id, PING)));
     let shares = ["1/3", "2/3", "3/3"].map(|shard| {
-        let run = project.conform(&["run", "--shard", shard]).assert().success();
-        let output = String::from_utf8_lossy(&run.get_output().stdout);
+        let output = stdout(project.conform(&["run", "--shard", shard]).assert().success());
         output.lines().filter_map(|line| Some(line.strip_prefix(" PASS ")?.split(' ').next()?.to_owned())).collect()
     });
     assert_eq!(shares.each_ref().map(Vec::<String>::len), [2, 2, 1]);
