@@ -1,6 +1,7 @@
 //! The commands of `codex-conform`, as a user runs them.
 
 mod fetch;
+mod mock_replay;
 #[path = "../project/mod.rs"]
 mod project;
 mod reports;

@@ -27,6 +27,10 @@ pub struct Args {
     pub effort: Option<String>,
     #[arg(long)]
     pub resume: Option<String>,
+    #[arg(long, requires = "resume")]
+    pub resume_session_at: Option<Uuid>,
+    #[arg(long)]
+    pub fork_session: bool,
     #[arg(long)]
     pub session_id: Option<Uuid>,
     #[arg(long)]
@@ -68,7 +72,10 @@ struct WithoutEffect {
 impl Args {
     pub fn validate(&self) -> Result<()> {
         ensure!(self.verbose, "--output-format=stream-json requires --verbose");
-        ensure!(self.resume.is_none() || self.session_id.is_none(), "--session-id cannot be used with --resume");
+        ensure!(
+            self.resume.is_none() || self.session_id.is_none() || self.fork_session,
+            "--session-id cannot be used with --resume, except for a fork"
+        );
         let skips_permissions =
             self.permission_mode == "bypassPermissions" || self.without_effect.allow_dangerously_skip_permissions;
         ensure!(!(skips_permissions && nix::unistd::geteuid().is_root()), "permissions cannot be skipped as root");

@@ -2,18 +2,20 @@
 //!
 //! It speaks stream-json, and gets its script as the real one would get a model: from the
 //! Messages API at `ANTHROPIC_BASE_URL`. It really runs Bash, Read, Write and Edit.
+//! With `MOCK_CLAUDE_REPLAY` set, it plays back a recording of the real one instead.
 
 mod api;
 mod args;
 mod host;
 mod input;
+mod replay;
 mod tools;
 mod transcript;
 mod turn;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -29,12 +31,24 @@ async fn main() -> ExitCode {
     });
     let outcome = run(args).await.inspect_err(|error| eprintln!("Error: {error:#}"));
     // Returning would wait for a read of standard input.
-    std::process::exit(outcome.is_err().into())
+    std::process::exit(outcome.unwrap_or(1))
 }
 
-async fn run(args: Args) -> Result<()> {
-    let mut terminate = signal(SignalKind::terminate())?;
+/// Returns the exit code.
+async fn run(args: Args) -> Result<i32> {
     args.validate()?;
+    match std::env::var_os(replay::VARIABLE) {
+        Some(recording) => replay::run(recording.as_ref(), &args),
+        None => follow_script(args).await.map(|()| 0),
+    }
+}
+
+async fn follow_script(args: Args) -> Result<()> {
+    ensure!(
+        !args.fork_session && args.resume_session_at.is_none(),
+        "the mock forks and cuts sessions only in a replay"
+    );
+    let mut terminate = signal(SignalKind::terminate())?;
     let transcript = Transcript::open(&args)?;
     let host = Host::new(args, transcript.session.clone());
     tokio::select! {
