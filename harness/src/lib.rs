@@ -5,6 +5,8 @@
 
 pub mod check;
 pub mod cli;
+pub mod compat;
+pub mod coverage;
 pub mod diff;
 pub mod model;
 pub mod play;

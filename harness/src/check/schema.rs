@@ -45,8 +45,11 @@ pub struct Schema {
     pub document: Value,
     /// Each method, with the schema of its whole message.
     pub client_requests: BTreeMap<String, Value>,
+    pub client_notifications: BTreeMap<String, Value>,
     pub server_requests: BTreeMap<String, Value>,
     pub notifications: BTreeMap<String, Value>,
+    /// Each type of item, with its schema.
+    pub item_types: BTreeMap<String, Value>,
     validators: Mutex<HashMap<String, Arc<Validator>>>,
 }
 
@@ -57,6 +60,10 @@ impl Schema {
             Some((_, text)) => Self::parse(text),
             None => Self::generate(&programs::codex(version_or_path)?),
         }
+    }
+
+    pub fn is_vendored(version: &str) -> bool {
+        VENDORED.iter().any(|(vendored, _)| *vendored == version)
     }
 
     pub fn generate(codex: &Path) -> Result<Self> {
@@ -80,19 +87,25 @@ impl Schema {
 
     pub fn parse(text: &str) -> Result<Self> {
         let document: Value = serde_json::from_str(text)?;
-        let methods = |union: &str| -> Result<BTreeMap<_, _>> {
-            let variants = document["definitions"][union]["oneOf"]
-                .as_array()
-                .with_context(|| format!("the schema has no {union}"))?;
-            let named = |variant: &Value| {
-                Some((variant["properties"]["method"]["enum"][0].as_str()?.to_owned(), variant.clone()))
-            };
-            Ok(variants.iter().filter_map(named).collect())
+        let variants = |union: &str, tag: &str| -> Option<BTreeMap<_, _>> {
+            let named =
+                |variant: &Value| Some((variant["properties"][tag]["enum"][0].as_str()?.to_owned(), variant.clone()));
+            Some(
+                document
+                    .pointer(&format!("/definitions/{union}/oneOf"))?
+                    .as_array()?
+                    .iter()
+                    .filter_map(named)
+                    .collect(),
+            )
         };
+        let methods = |union| variants(union, "method").with_context(|| format!("the schema has no {union}"));
         Ok(Self {
             client_requests: methods("ClientRequest")?,
+            client_notifications: methods("ClientNotification")?,
             server_requests: methods("ServerRequest")?,
             notifications: methods("ServerNotification")?,
+            item_types: variants("v2/ThreadItem", "type").unwrap_or_default(),
             document,
             validators: Mutex::default(),
         })

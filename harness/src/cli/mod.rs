@@ -1,5 +1,7 @@
 //! The command line of `codex-conform`.
 
+mod compat;
+mod coverage;
 mod diff;
 mod fetch;
 mod run;
@@ -25,6 +27,13 @@ enum Command {
     Run(run::Args),
     /// Compare the adapter with real Codex; each difference must be declared
     Diff(diff::Args),
+    /// Count the methods, notifications and item types that the scenarios exercise
+    Coverage(coverage::Args),
+    /// Report what changed between two Codex releases, and what of it the adapter lacks
+    ///
+    /// Exits with 1 if a schema change is breaking, a scenario passes only on the old release, or
+    /// the adapter does not know a new method or fails a check against the new schema.
+    Compat(compat::Args),
     /// Install the pinned Codex and Claude Code from npm into the cache
     Fetch(fetch::Args),
 }
@@ -46,6 +55,8 @@ pub fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Coverage(args) => coverage::run(args),
+        Command::Compat(args) => compat::run(args),
         Command::Fetch(args) => fetch::run(args),
     };
     match verdict {

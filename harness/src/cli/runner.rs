@@ -92,6 +92,13 @@ impl Runner {
         }
         Ok(failed.len())
     }
+
+    /// Prints nothing, and keeps the evidence of failures only if `--evidence` names a place.
+    pub fn keep_requested_evidence(&self, subfolder: &str, outcomes: &[Outcome]) -> Result<()> {
+        let Some(folder) = &self.evidence else { return Ok(()) };
+        let mut failed = outcomes.iter().filter(|outcome| !outcome.passed());
+        failed.try_for_each(|outcome| terminal::keep_evidence(outcome, &folder.join(subfolder)).map(drop))
+    }
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize)> {

@@ -1,5 +1,7 @@
 //! The commands of `codex-conform`, as a user runs them.
 
+mod compat;
+mod coverage;
 mod fetch;
 mod mock_replay;
 #[path = "../project/mod.rs"]
