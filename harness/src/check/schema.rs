@@ -17,11 +17,11 @@ use crate::stack::{Scratch, programs};
 use crate::traffic::{Kind, Message};
 
 /// The output of `codex app-server generate-json-schema --experimental`.
-const VENDORED: [(&str, &str); 2] =
-    [("0.177.4", include_str!("../../schemas/0.177.4.json")), ("0.163.0", include_str!("../../schemas/0.163.0.json"))];
+const VENDORED: &[(&str, &str)] =
+    &[("0.177.4", include_str!("../../schemas/0.177.4.json")), ("0.163.0", include_str!("../../schemas/0.163.0.json"))];
 
 /// The results whose type is not named after their params'.
-const RESULT_TYPES: [(&str, &str); 17] = [
+const RESULT_TYPES: &[(&str, &str)] = &[
     ("account/gatewayOAuth/cancel", "GatewayOAuthCancelResponse"),
     ("account/gatewayOAuth/login", "GatewayOAuthLoginResponse"),
     ("account/gatewayOAuth/read", "GatewayOAuthReadResponse"),

@@ -6,6 +6,10 @@ use serde::Serialize;
 
 use crate::diff::differences;
 use crate::suite::Outcome;
+use crate::transcript::Line;
+
+const ONLY_OLD: &str = "only old has ";
+const ONLY_NEW: &str = "only new has ";
 
 #[derive(Serialize)]
 pub struct Behaviour {
@@ -41,10 +45,23 @@ impl Behaviour {
 /// Each difference, with its scenario.
 pub fn changes<'a>(old: &'a [Outcome], new: &'a [Outcome]) -> BTreeSet<(String, &'a str)> {
     let found = finished_pairs(old, new).flat_map(|(old, new)| {
-        let found = differences(&old.lines, &new.lines, ["old", "new"]);
-        found.into_iter().map(|difference| (difference.text, old.scenario.id.as_str()))
+        between(&old.lines, &new.lines).into_iter().map(|text| (text, old.scenario.id.as_str()))
     });
     found.collect()
+}
+
+/// A message that each side has where the other does not is one change.
+fn between(old: &[Line], new: &[Line]) -> Vec<String> {
+    let mut texts: Vec<_> = differences(old, new, ["old", "new"]).into_iter().map(|found| found.text).collect();
+    let only_old: Vec<_> = texts.extract_if(.., |text| text.starts_with(ONLY_OLD)).collect();
+    for text in only_old {
+        let message = &text[ONLY_OLD.len()..];
+        match texts.iter_mut().find(|other| other.strip_prefix(ONLY_NEW) == Some(message)) {
+            Some(other) => *other = format!("{message} has moved"),
+            None => texts.push(text),
+        }
+    }
+    texts
 }
 
 pub fn failures(outcomes: &[Outcome]) -> Vec<Finding> {
@@ -72,4 +89,28 @@ fn pairs<'a>(old: &'a [Outcome], new: &'a [Outcome]) -> impl Iterator<Item = (&'
 /// After a step has failed, all that the other side goes on to say would count as a change.
 fn finished_pairs<'a>(old: &'a [Outcome], new: &'a [Outcome]) -> impl Iterator<Item = (&'a Outcome, &'a Outcome)> {
     pairs(old, new).filter(|(old, new)| old.played.failure.is_none() && new.played.failure.is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::traffic::{Direction, Kind};
+
+    #[test]
+    fn a_message_that_moved_is_one_change() {
+        let line = |method: char| Line {
+            conn: 1,
+            dir: Direction::Out,
+            kind: Kind::Notification,
+            method: method.into(),
+            is_error: false,
+            body: Value::Null,
+            scenario_line: 1,
+        };
+        let [old, new] = ["mabmx", "abym"].map(|methods| methods.chars().map(line).collect::<Vec<_>>());
+        assert_eq!(between(&old, &new), ["only new has < y", "only old has < m", "only old has < x"]);
+        assert_eq!(between(&old[..3], &new), ["only new has < y", "< m has moved"]);
+    }
 }

@@ -15,7 +15,7 @@ fn reported() -> Project {
     project.write("golden/own.txt", lines);
     project.write("golden/wrong.codex.txt", lines);
     project.write("golden/wrong.txt", &lines.replace("[]", "[thread1]"));
-    let mut run = project.conform(&["run", "--target", "mock,codex", "--command", &adapter()]);
+    let mut run = project.conform(&["run", "--target", "mock,codex", "--command", &adapter(), "--codex", "0.177.4"]);
     run.args(["--junit", "out/junit.xml", "--json", "report.json", "--html", "report.html"]).assert().code(1);
     project
 }
