@@ -65,6 +65,8 @@ pub struct Message<'a> {
     pub method: &'a str,
     /// A reply has its request's params.
     pub params: &'a Value,
+    /// Where in the traffic a reply's request is.
+    pub request: Option<usize>,
 }
 
 impl<'a> Message<'a> {
@@ -80,18 +82,24 @@ impl<'a> Message<'a> {
 
 pub fn messages<'a>(traffic: &'a [Entry]) -> Vec<Message<'a>> {
     let mut open = HashMap::new();
-    let pair = |entry: &'a Entry| {
+    let pair = |(index, entry): (usize, &'a Entry)| {
         let Entry { conn, dir, msg, .. } = entry;
         let kind = Kind::of(msg);
         let key = |asker_is_server| (*conn, asker_is_server, msg["id"].to_string());
-        let source = match kind {
-            Kind::Reply => open.remove(&key(*dir == Direction::In)).unwrap_or(&Value::Null),
-            Kind::Request => *open.entry(key(*dir == Direction::Out)).insert_entry(msg).get(),
-            _ => msg,
-        };
-        Message { entry, kind, method: source["method"].as_str().unwrap_or_default(), params: &source["params"] }
+        if kind == Kind::Request {
+            open.insert(key(*dir == Direction::Out), index);
+        }
+        let request = if kind == Kind::Reply { open.remove(&key(*dir == Direction::In)) } else { None };
+        let source = request.map_or(msg, |request| &traffic[request].msg);
+        Message {
+            entry,
+            kind,
+            method: source["method"].as_str().unwrap_or_default(),
+            params: &source["params"],
+            request,
+        }
     };
-    traffic.iter().map(pair).collect()
+    traffic.iter().enumerate().map(pair).collect()
 }
 
 pub fn to_json_lines(traffic: &[Entry]) -> String {
