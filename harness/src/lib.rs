@@ -10,6 +10,8 @@ pub mod coverage;
 pub mod diff;
 pub mod model;
 pub mod play;
+pub mod record;
+pub mod replay;
 pub mod report;
 pub mod scenario;
 pub mod stack;

@@ -4,6 +4,8 @@ mod compat;
 mod coverage;
 mod diff;
 mod fetch;
+mod record;
+mod replay;
 mod run;
 mod runner;
 
@@ -34,6 +36,10 @@ enum Command {
     /// Exits with 1 if a schema change is breaking, a scenario passes only on the old release, or
     /// the adapter does not know a new method or fails a check against the new schema.
     Compat(compat::Args),
+    /// Stand between clients and a server, and write down a scrubbed copy of their traffic
+    Record(record::Args),
+    /// Turn a recording into a scenario, and play it
+    Replay(replay::Args),
     /// Install the pinned Codex and Claude Code from npm into the cache
     Fetch(fetch::Args),
 }
@@ -57,6 +63,8 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Coverage(args) => coverage::run(args),
         Command::Compat(args) => compat::run(args),
+        Command::Record(args) => record::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Fetch(args) => fetch::run(args),
     };
     match verdict {

@@ -1,0 +1,70 @@
+# Written by `codex-conform replay`.
+# Left out: thread/readState/update, as it is not among the methods that are replayed
+about: Replays the recording tui-model-resume.
+model:
+  - [{say: An earlier answer.}]
+  - [{say: [Welcome back.]}]
+steps:
+  - {connect: client1, handshake: false}
+  - {call: initialize, params: {clientInfo: {name: codex-tui, title: null, version: "0.177.4"}, capabilities: {requiredHumanApproval: true, experimentalApi: true, requestAttestation: false, optOutNotificationMethods: null}}}
+  - {send: {method: initialized}}
+  - {call: account/read, params: {}}
+  - {call: modelProvider/list, params: {}}
+  - {call: model/list, params: {modelProvider: $provider, cursor: null, limit: null, includeHidden: true}}
+  - {call: hooks/list, params: {cwds: [$workspace], threadId: null}}
+  - {call: account/bedrock/checkGovCloudRequirements, params: {}}
+  - {call: config/read, params: {includeLayers: true, cwd: $workspace}}
+  - {call: account/read, params: {}}
+  - {call: configRequirements/read}
+  - {call: collaborationMode/list, params: {}}
+  - {call: thread/start, params: {model: null, modelProvider: null, cwd: null, runtimeWorkspaceRoots: null, approvalPolicy: null, approvalsReviewer: null, sandbox: read-only, permissions: null, config: null, serviceName: null, baseInstructions: null, developerInstructions: null, personality: null, ephemeral: false, historyMode: paginated, sessionStartSource: null, threadSource: user, dynamicTools: [{type: namespace, name: codex_tui, description: …, tools: [{type: function, name: list_threads, description: …, inputSchema: {type: object, additionalProperties: false, properties: {limit: {type: integer, minimum: 1, maximum: 50}}, required: []}, outputSchema: null, deferLoading: true}, {type: function, name: list_archived_threads, description: …, inputSchema: {type: object, additionalProperties: false, properties: {limit: {type: integer, minimum: 1, maximum: 50}, cursor: {type: string}}, required: []}, outputSchema: null, deferLoading: true}, {type: function, name: read_thread, description: …, inputSchema: {type: object, additionalProperties: false, properties: {threadId: {type: string, minLength: 1}, cursor: {type: string}, turnLimit: {type: integer, minimum: 1, maximum: 10}, includeOutputs: {type: boolean}, maxOutputCharsPerItem: {type: integer, minimum: 0, maximum: 20000}}, required: [threadId]}, outputSchema: null, deferLoading: true}, {type: function, name: wait_threads, description: …, inputSchema: {type: object, additionalProperties: false, properties: {targets: {type: array, minItems: 1, maxItems: 8, items: {type: object, additionalProperties: false, properties: {threadId: {type: string, minLength: 1}, afterCursor: {type: string}}, required: [threadId]}}, timeoutMs: {type: integer, minimum: 0, maximum: 120000}}, required: [targets]}, outputSchema: null, deferLoading: true}, {type: function, name: set_thread_title, description: …, inputSchema: {type: object, additionalProperties: false, properties: {threadId: {type: string, minLength: 1}, title: {type: string, minLength: 1}}, required: [title]}, outputSchema: null, deferLoading: true}, {type: function, name: set_thread_archived, description: …, inputSchema: {type: object, additionalProperties: false, properties: {threadId: {type: string, minLength: 1}, archived: {type: boolean}}, required: [archived]}, outputSchema: null, deferLoading: true}]}]}, then: [thread/started], save: {thread1: /thread/id}}
+  - {call: thread/list, params: {currentAccountOnly: true, cursor: null, limit: 100, sortKey: section_position, sortDirection: null, modelProviders: [], sourceKinds: [], archived: false, sectionId: 01984de2-8f74-7c91-a3b2-5c5e937cf318, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: null}}
+  - {call: skills/list, params: {cwds: [$workspace], forceReload: true}}
+  - {call: thread/list, params: {cursor: null, limit: 100, sortKey: null, sortDirection: desc, modelProviders: [], sourceKinds: [subAgentThreadSpawn], archived: false, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: $thread1}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: thread/list, params: {currentAccountOnly: true, cursor: null, limit: 100, sortKey: section_position, sortDirection: null, modelProviders: [], sourceKinds: [exec, appServer], archived: false, sectionId: 01984de2-8f74-7c91-a3b2-5c5e937cf318, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: null}}
+  - {call: thread/list, params: {cursor: null, limit: 100, sortKey: null, sortDirection: desc, modelProviders: [], sourceKinds: [subAgentThreadSpawn], archived: true, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: $thread1}}
+  - {call: thread/loaded/list, params: {cursor: null, limit: null}}
+  - {call: thread/list, params: {currentAccountOnly: true, cursor: null, limit: 10, sortKey: recency_at, sortDirection: null, modelProviders: [], sourceKinds: [], archived: false, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: null}}
+  - {call: thread/list, params: {currentAccountOnly: true, cursor: null, limit: 10, sortKey: recency_at, sortDirection: null, modelProviders: [], sourceKinds: [exec, appServer], archived: false, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: null}}
+  - {call: thread/start, params: {cwd: $workspace, ephemeral: false}, then: [thread/started], save: {thread2: /thread/id}}
+  - {call: thread/read, params: {threadId: $thread2}}
+  - {call: thread/start, params: {cwd: $workspace, ephemeral: true}, then: [thread/started], save: {thread3: /thread/id}}
+  - {call: thread/read, params: {threadId: $thread3}}
+  - {call: thread/read, params: {threadId: $thread1}}
+  - {call: thread/start, params: {cwd: $workspace, ephemeral: false}, then: [thread/started], save: {thread4: /thread/id}}
+  - {turn: An earlier question}
+  - {call: thread/read, params: {threadId: $thread4}}
+  - {call: thread/turns/list, params: {threadId: $thread3, cursor: null, limit: 1, sortDirection: null, itemsView: null}, error: {code: -32600}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: thread/turns/list, params: {threadId: $thread4, cursor: null, limit: 1, sortDirection: null, itemsView: null}, save: {cursor3: /backwardsCursor}}
+  - {call: thread/turns/list, params: {threadId: $thread1, cursor: null, limit: 1, sortDirection: null, itemsView: null}, error: {code: -32600}}
+  - {call: thread/turns/list, params: {threadId: $thread2, cursor: null, limit: 1, sortDirection: null, itemsView: null}, error: {code: -32600}}
+  - {call: model/list, params: {modelProvider: $provider, cursor: null, limit: null, includeHidden: true}}
+  - {call: thread/settings/update, params: {threadId: $thread1, cwd: null, approvalPolicy: null, approvalsReviewer: null, sandboxPolicy: null, permissions: null, model: $other_model, effort: null, summary: null, collaborationMode: {mode: default, settings: {model: $other_model, reasoning_effort: null, developer_instructions: null}}, personality: null}, then: [thread/settings/updated]}
+  - {call: thread/settings/update, params: {threadId: $thread1, cwd: null, approvalPolicy: null, approvalsReviewer: null, sandboxPolicy: null, permissions: null, model: null, effort: medium, summary: null, collaborationMode: {mode: default, settings: {model: $other_model, reasoning_effort: medium, developer_instructions: null}}, personality: null}, then: [thread/settings/updated]}
+  - {call: config/batchWrite, params: {edits: [{keyPath: model, value: $other_model, mergeStrategy: replace}, {keyPath: model_reasoning_effort, value: medium, mergeStrategy: replace}], reloadUserConfig: true}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: thread/list, params: {currentAccountOnly: true, cursor: null, limit: 25, sortKey: updated_at, sortDirection: null, modelProviders: [], sourceKinds: [cli, vscode], archived: false, cwd: null, searchTerm: null, parentThreadId: null, ancestorThreadId: null}}
+  - {call: thread/read, params: {threadId: $thread4}}
+  - {call: thread/resume, params: {threadId: $thread4, model: null, modelProvider: null, cwd: null, runtimeWorkspaceRoots: null, approvalPolicy: null, approvalsReviewer: null, sandbox: null, permissions: null, config: null, baseInstructions: null, developerInstructions: null, personality: null, excludeTurns: true, initialTurnsPage: null}, then: [thread/goal/cleared], save: {cursor5: /itemsBackwardsCursor}}
+  - {call: thread/turns/list, params: {threadId: $thread4, cursor: $cursor3, limit: 5, sortDirection: desc, itemsView: notLoaded}}
+  - {call: thread/items/list, params: {threadId: $thread4, turnId: null, cursor: $cursor5, limit: 100, sortDirection: desc}}
+  - {call: config/read, params: {cwd: $workspace}}
+  - {call: thread/loaded/list, params: {cursor: null, limit: null}}
+  - {call: thread/read, params: {threadId: $thread2}}
+  - {call: thread/read, params: {threadId: $thread3}}
+  - {call: thread/read, params: {threadId: $thread1}}
+  - {call: thread/goal/get, params: {threadId: $thread4}}
+  - {call: thread/unsubscribe, params: {threadId: $thread1}}
+  - {call: thread/list, params: {cursor: null, limit: 100, sortKey: null, sortDirection: desc, modelProviders: [], sourceKinds: [subAgentThreadSpawn], archived: false, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: $thread4}}
+  - {call: skills/list, params: {cwds: [$workspace], forceReload: true}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: thread/list, params: {cursor: null, limit: 100, sortKey: null, sortDirection: desc, modelProviders: [], sourceKinds: [subAgentThreadSpawn], archived: true, cwd: null, useStateDbOnly: true, searchTerm: null, parentThreadId: null, ancestorThreadId: $thread4}}
+  - {call: thread/backgroundTerminals/list, params: {threadId: $thread4, cursor: null, limit: null}}
+  - {call: plugin/installed, params: {cwds: [$workspace]}}
+  - {call: turn/start, params: {threadId: $thread4, clientUserMessageId: 60023096-f6b2-46e1-b334-814e6e294f2e, input: [{type: text, text: Continue}], turnTrigger: user, additionalContext: null, cwd: null, runtimeWorkspaceRoots: null, approvalPolicy: on-request, approvalsReviewer: null, sandboxPolicy: null, permissions: null, model: $model, serviceTier: default, effort: null, summary: null, personality: null, outputSchema: null, collaborationMode: {mode: default, settings: {model: $model, reasoning_effort: null, developer_instructions: …}}}, save: {turn1: /turn/id}}
+  - {await: item/completed, where: {item: {type: agentMessage, text: Welcome back.}, threadId: $thread4}}
+  - {await: turn/completed, where: {threadId: $thread4}, expect: {turn: {status: completed}}}
+  - {call: thread/unsubscribe, params: {threadId: $thread4}}
