@@ -11,7 +11,7 @@ use super::Environment;
 
 /// Applies each `NAME=value` in turn, so that later lines can use earlier ones.
 pub fn apply(text: &str, environment: &mut Environment) -> Result<()> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut reader = Reader { chars: text.chars().peekable(), line: 1 };
     while reader.chars.peek().is_some() {
         let line = reader.line;
@@ -54,10 +54,6 @@ impl Reader<'_> {
         if !self.take_while(is_blank).is_empty() && self.chars.peek() == Some(&'#') {
             return Ok(value);
         }
-        if self.eat('~') {
-            let is_home = self.chars.peek().is_none_or(|&c| c == '/' || c.is_whitespace());
-            value = if is_home { environment.home().to_string_lossy().into_owned() } else { "~".into() };
-        }
         let mut quote = None;
         while let Some(c) = self.next_if(|c| quote.is_some() || !(c.is_whitespace() || c == ';')) {
             match (c, quote) {
@@ -68,6 +64,9 @@ impl Reader<'_> {
                     Some('\n') => {}
                     escaped => value.push(escaped.unwrap_or('\\')),
                 },
+                ('~', None) if (value.is_empty() || value.ends_with(':')) && self.is_at_end_of_name() => {
+                    value += &environment.home().to_string_lossy();
+                }
                 ('$', _) => value += &self.expansion(environment)?,
                 ('`', _) => bail!("commands are not run here; write the value out"),
                 _ => value.push(c),
@@ -91,12 +90,17 @@ impl Reader<'_> {
             while let Some(c) = self.next_if(|c| c != '}') {
                 match c {
                     '$' => fallback += &self.expansion(environment)?,
+                    '"' | '\'' | '`' | '\\' => bail!("a default may hold only plain text and variables"),
                     _ => fallback.push(c),
                 }
             }
         }
         ensure!(self.eat('}'), "only ${{NAME}} and ${{NAME:-default}} are understood");
         Ok(value.unwrap_or(fallback))
+    }
+
+    fn is_at_end_of_name(&mut self) -> bool {
+        self.chars.peek().is_none_or(|&c| "/:;".contains(c) || c.is_whitespace())
     }
 
     fn word(&mut self) -> String {
@@ -157,7 +161,9 @@ mod tests {
             (r#"A="a\"b\$c\d""#, r#"a"b$c\d"#),
             (r"A=two\ words", "two words"),
             ("A=\"one\r\ntwo\"", "one\ntwo"),
+            ("# note\rA=one\rB=two\r", "one"),
             ("A=~/bin", "/home/user/bin"),
+            ("A=$A:~/bin:~other:a~/b:'~/c'", "old:/home/user/bin:~other:a~/b:~/c"),
             ("B=1; A=$A:${B}:$MISSING:$", "old:1::$"),
             ("A=${MISSING:-$HOME/x}", "/home/user/x"),
             ("export A", "old"),
@@ -174,6 +180,7 @@ mod tests {
             ("s3cret", "line 1: expected NAME=value"),
             ("A=$(cat s3cret)", "line 1: commands are not run here; write the value out"),
             ("A='x\ny'\nB=s3cret word", "line 3: expected NAME=value, with quotes around a value that has spaces"),
+            ("A=${B:-'s3cret'}", "line 1: a default may hold only plain text and variables"),
             ("A=${B%s3cret}", "line 1: only ${NAME} and ${NAME:-default} are understood"),
         ] {
             assert_eq!(format!("{:#}", read(text).unwrap_err()), expected);

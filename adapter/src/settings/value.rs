@@ -46,7 +46,11 @@ macro_rules! setting_values {
 setting_values! {
     String, "text", |text| Some(text.to_owned());
     SecretString, "text", |text| Some(text.into());
-    PathBuf, "a path", |text| Some(text.into());
+    // A shell leaves a quoted `~` alone, and nobody means a folder of that name.
+    PathBuf, "a path", |text| match text.strip_prefix("~/") {
+        Some(rest) => Some(std::env::home_dir()?.join(rest)),
+        None => Some(text.into()),
+    };
     Duration, "a whole number of milliseconds", |text| text.parse().ok().map(Duration::from_millis);
     LevelFilter, "off, error, warn, info, debug or trace", |text| text.parse().ok();
     Effort, "low, medium, high, xhigh or max", Effort::named;

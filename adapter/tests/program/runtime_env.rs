@@ -23,6 +23,13 @@ fn another_file_can_be_named() {
 }
 
 #[test]
+fn a_quoted_tilde_in_a_path_is_the_home() {
+    let home = Home::new();
+    home.write(FILE, "CODEX_HOME=\"~/elsewhere\"", 0o600);
+    assert_eq!(home.spawn("app-server").initialize()["codexHome"], home.expand("~/elsewhere"));
+}
+
+#[test]
 fn its_variables_reach_claude_code_except_the_listeners_token() {
     let home = Home::new();
     home.write(FILE, "GREETING=hello\nCLAUDE_CODEX_WS_TOKEN=0123456789abcdef", 0o600);
