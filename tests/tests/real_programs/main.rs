@@ -1,0 +1,43 @@
+//! The second tier: the adapter between real clients and real Claude Code, on a mock model.
+//!
+//! These tests are ignored by default. They need `codex-conform fetch`, and those of `listener`
+//! need root. A missing prerequisite fails them.
+
+mod app;
+mod listener;
+mod terminal_client;
+
+use anyhow::Result;
+use codex_conform::stack::isolation;
+use codex_conform::stack::programs::{CODEX_VERSION, OLDEST_CODEX_VERSION};
+use libtest_mimic::{Arguments, Trial};
+
+fn main() -> Result<()> {
+    let arguments = Arguments::from_args();
+    if arguments.ignored || arguments.include_ignored {
+        isolation::enter()?;
+    }
+    let mut trials = vec![
+        trial("app::an_approval_outlives_a_dropped_link", app::an_approval_outlives_a_dropped_link),
+        trial("app::a_logged_out_claude_code_says_what_to_do", app::a_logged_out_claude_code_says_what_to_do),
+        trial("listener::another_user_needs_a_token", listener::another_user_needs_a_token),
+        trial("listener::another_users_folder_is_refused", listener::another_users_folder_is_refused),
+        trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),
+    ];
+    for version in [CODEX_VERSION, OLDEST_CODEX_VERSION] {
+        trials.extend([
+            trial(&format!("terminal_client::chats_approves_and_resumes::{version}"), move || {
+                terminal_client::chats_approves_and_resumes(version)
+            }),
+            trial(&format!("terminal_client::sends_its_token::{version}"), move || {
+                terminal_client::sends_its_token(version)
+            }),
+        ]);
+    }
+    libtest_mimic::run(&arguments, trials).exit()
+}
+
+fn trial<F: Future<Output = Result<()>>>(name: &str, test: impl FnOnce() -> F + Send + 'static) -> Trial {
+    let run = || tokio::runtime::Runtime::new()?.block_on(test()).map_err(|error| format!("{error:#}").into());
+    Trial::test(name, run).with_ignored_flag(true)
+}
