@@ -40,7 +40,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
             // One thread starts fastest, and nothing slow runs on it.
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             let outcome = runtime.block_on(app_server_command(settings, flags, app_server));
-            // A read of standard input cannot be cancelled, so it is not waited for.
+            // A read of a terminal cannot be cancelled, so it is not waited for.
             runtime.shutdown_background();
             outcome?;
         }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tokio::io::{AsyncWriteExt, BufReader, copy_buf, stdin, stdout};
+use tokio::io::{AsyncWriteExt, BufReader, copy_buf};
 use tokio::net::UnixStream;
 use tokio::time::{Instant, sleep};
 
-use crate::transport::unix;
+use crate::transport::{standard_streams, unix};
 
 /// The App runs the proxy right after it has put the daemon in the background.
 const DAEMON_START_TIMEOUT: Duration = Duration::from_secs(3);
@@ -17,11 +17,12 @@ const BUFFER_BYTES: usize = 256 << 10;
 
 pub async fn run(socket: &Path) -> Result<()> {
     let (from_server, mut to_server) = connect_when_up(socket).await?.into_split();
+    let (input, mut output) = (standard_streams::input()?, standard_streams::output()?);
     tokio::spawn(async move {
-        let _ = copy_buf(&mut BufReader::with_capacity(BUFFER_BYTES, stdin()), &mut to_server).await;
+        let _ = copy_buf(&mut BufReader::with_capacity(BUFFER_BYTES, input), &mut to_server).await;
         to_server.shutdown().await
     });
-    match copy_buf(&mut BufReader::with_capacity(BUFFER_BYTES, from_server), &mut stdout()).await {
+    match copy_buf(&mut BufReader::with_capacity(BUFFER_BYTES, from_server), &mut output).await {
         Err(error) if !matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) => Err(error.into()),
         _ => Ok(()),
     }

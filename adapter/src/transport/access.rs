@@ -78,7 +78,7 @@ impl Access {
                  (CLAUDE_CODEX_WS_AUTH=capability-token) to require a token, or --ws-allow-unauthenticated \
                  (CLAUDE_CODEX_WS_ALLOW_UNAUTHENTICATED=1) to accept any client that can reach this address."
             );
-        } else if wants_token || !peer::CAN_TELL {
+        } else if wants_token || !peer::can_tell(address) {
             Admits::Token(own_token(&settings.home().join("ws-token"))?)
         } else {
             Admits::OwnUser
@@ -86,11 +86,7 @@ impl Access {
         Ok(Self { admits, origins: flags.ws_allowed_origins.unwrap_or_else(|| settings.ws_allowed_origins.clone()) })
     }
 
-    pub fn goes_by_user(&self) -> bool {
-        matches!(self.admits, Admits::OwnUser)
-    }
-
-    pub fn decide(&self, request: &Request, is_own_user: bool) -> Response {
+    pub fn decide(&self, request: &Request, theirs: SocketAddr, ours: SocketAddr) -> Response {
         let values = |name| request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or_default());
         let is_allowed = |origin: &str| {
             self.origins.iter().any(|known| known.trim().trim_end_matches('/').eq_ignore_ascii_case(origin))
@@ -116,7 +112,7 @@ impl Access {
             Admits::Token(digest) if !tokens.any(|token| Sha256::digest(token).ct_eq(digest).into()) => {
                 return plain(StatusCode::UNAUTHORIZED);
             }
-            Admits::OwnUser if !is_own_user => {
+            Admits::OwnUser if !peer::is_own_user(theirs, ours) => {
                 tracing::warn!("refused a connection from another user; to serve other users, require a token");
                 return plain(StatusCode::FORBIDDEN);
             }

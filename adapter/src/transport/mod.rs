@@ -2,6 +2,7 @@
 
 mod access;
 mod peer;
+pub mod standard_streams;
 mod stdio;
 mod tcp;
 pub mod unix;

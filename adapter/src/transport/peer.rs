@@ -1,51 +1,98 @@
 //! Tells whose process is at the other end of a loopback TCP connection.
 
-use std::net::{IpAddr, SocketAddr};
-
-/// Elsewhere the system does not say, and a listener needs a token.
-pub const CAN_TELL: bool = cfg!(target_os = "linux");
+use std::io;
+use std::net::{SocketAddr, TcpListener, TcpStream};
 
 pub fn is_own_user(theirs: SocketAddr, ours: SocketAddr) -> bool {
-    let mut tables =
-        ["/proc/net/tcp", "/proc/net/tcp6"].into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
-    tables.find_map(|table| owner(&table, theirs, ours)) == Some(nix::unistd::geteuid().as_raw())
+    owner(theirs, ours).is_ok_and(|user| user == nix::unistd::geteuid().as_raw())
 }
 
-fn owner(table: &str, from: SocketAddr, to: SocketAddr) -> Option<u32> {
-    let plain = |address: SocketAddr| (address.ip().to_canonical(), address.port());
-    table.lines().find_map(|row| {
-        let [_, local, remote, _, _, _, _, uid, _, inode, ..] = row.split_whitespace().collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        // A socket that its process has closed has no inode, and shows as root's.
-        (inode != "0" && parse_address(local)? == plain(from) && parse_address(remote)? == plain(to))
-            .then(|| uid.parse().ok())?
-    })
+/// Tries it on a connection of our own. Where the system does not say, a listener needs a token.
+pub fn can_tell(mut address: SocketAddr) -> bool {
+    address.set_port(0);
+    let attempt = || {
+        let listener = TcpListener::bind(address)?;
+        let client = TcpStream::connect(listener.local_addr()?)?;
+        io::Result::Ok(is_own_user(client.local_addr()?, client.peer_addr()?))
+    };
+    attempt().unwrap_or(false)
 }
 
-/// The kernel prints an address as 32-bit words in the machine's byte order.
-fn parse_address(text: &str) -> Option<(IpAddr, u16)> {
-    let (words, port) = text.split_once(':')?;
-    let printed = hex::decode(words).ok()?;
-    let bytes: Vec<u8> =
-        printed.as_chunks().0.iter().flat_map(|word| u32::from_be_bytes(*word).to_ne_bytes()).collect();
-    let ip =
-        <[u8; 4]>::try_from(&*bytes).map(IpAddr::from).or_else(|_| <[u8; 16]>::try_from(&*bytes).map(IpAddr::from));
-    Some((ip.ok()?.to_canonical(), u16::from_str_radix(port, 16).ok()?))
+#[cfg(not(target_os = "linux"))]
+fn owner(_from: SocketAddr, _to: SocketAddr) -> io::Result<u32> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
-#[cfg(all(test, target_endian = "little"))]
+/// Asks the kernel about one socket, as sock_diag(7) describes. Reading `/proc/net/tcp` instead
+/// takes milliseconds, and can miss a row while others come and go.
+#[cfg(target_os = "linux")]
+fn owner(from: SocketAddr, to: SocketAddr) -> io::Result<u32> {
+    use std::io::{Read, Write};
+    use std::net::IpAddr;
+    use std::os::fd::FromRawFd;
+
+    use nix::errno::Errno;
+    use nix::libc;
+
+    const SOCK_DIAG_BY_FAMILY: u16 = 20;
+    const REQUEST_BYTES: u32 = 72;
+    /// Where these fields of `nlmsghdr` and `inet_diag_msg` are in the reply.
+    const KIND: usize = 4;
+    const PORTS: usize = 20;
+    const USER: usize = 80;
+    const INODE: usize = 84;
+
+    let octets = |address: SocketAddr| match address.ip().to_canonical() {
+        IpAddr::V4(ip) => [&ip.octets()[..], &[0; 12]].concat(),
+        IpAddr::V6(ip) => ip.octets().into(),
+    };
+    let family = if from.ip().to_canonical().is_ipv4() { libc::AF_INET } else { libc::AF_INET6 };
+    let ports = [from.port().to_be_bytes(), to.port().to_be_bytes()].concat();
+    let request = [
+        &REQUEST_BYTES.to_ne_bytes()[..],
+        &SOCK_DIAG_BY_FAMILY.to_ne_bytes(),
+        &(libc::NLM_F_REQUEST as u16).to_ne_bytes(),
+        &[0; 8], // sequence number and sender
+        &[family as u8, libc::IPPROTO_TCP as u8, 0, 0],
+        &[0xff; 4], // any state
+        &ports,
+        &octets(from),
+        &octets(to),
+        &[0; 4],    // any interface
+        &[0xff; 8], // no cookie
+    ];
+
+    let kind = libc::SOCK_DGRAM | libc::SOCK_CLOEXEC | libc::SOCK_NONBLOCK;
+    // SAFETY: `socket` takes no pointers, and the descriptor that it returns is ours alone.
+    let mut kernel = unsafe {
+        std::fs::File::from_raw_fd(Errno::result(libc::socket(libc::AF_NETLINK, kind, libc::NETLINK_SOCK_DIAG))?)
+    };
+    kernel.write_all(&request.concat())?;
+    let mut reply = [0; INODE + 4];
+    kernel.read_exact(&mut reply)?;
+
+    let word = |start: usize| u32::from_ne_bytes(std::array::from_fn(|index| reply[start + index]));
+    // Without such a connection, the kernel reports a listener on that port. A socket that its
+    // process has closed has no inode, and shows as root's.
+    let is_open = reply[KIND..].starts_with(&SOCK_DIAG_BY_FAMILY.to_ne_bytes())
+        && reply[PORTS..].starts_with(&ports)
+        && word(INODE) != 0;
+    if is_open { Ok(word(USER)) } else { Err(io::ErrorKind::NotFound.into()) }
+}
+
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
     #[test]
-    fn finds_the_owner_of_the_clients_socket_only_while_it_is_open() {
-        let table = "sl local_address rem_address st tx_queue rx_queue tr tm->when retrnsmt uid timeout inode
-            0: 0100007F:1F90 0100007F:C000 01 0:0 00:0 0 500 0 11
-            1: 0100007F:C000 0100007F:1F90 01 0:0 00:0 0 1000 0 12
-            2: 0100007F:C001 0100007F:1F90 05 0:0 00:0 0 0 0 0
-            3: 0000000000000000FFFF00000100007F:C002 0000000000000000FFFF00000100007F:1F90 01 0:0 00:0 0 1001 0 13";
-        let owner_of = |port| owner(table, ([127, 0, 0, 1], port).into(), ([127, 0, 0, 1], 0x1f90).into());
-        assert_eq!([0xc000, 0xc001, 0xc002, 0xc003].map(owner_of), [Some(1000), None, Some(1001), None]);
+    fn only_an_open_connection_has_an_owner() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let ours = listener.local_addr().unwrap();
+        let client = TcpStream::connect(ours).unwrap();
+        let theirs = client.local_addr().unwrap();
+        assert!(is_own_user(theirs, ours));
+        assert!(!is_own_user(ours, ours), "the listener is no connection");
+        drop(client);
+        assert!(!is_own_user(theirs, ours));
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Notify;
 
+use super::standard_streams;
 use crate::client::Outbox;
 use crate::dispatch::{Connection, Server};
 use crate::lines::{Line, Lines};
@@ -30,7 +31,7 @@ pub async fn serve(server: &Server) -> Result<()> {
 }
 
 async fn read(connection: &Connection) -> io::Result<()> {
-    let mut lines = Lines::new(tokio::io::stdin(), MAX_MESSAGE_BYTES);
+    let mut lines = Lines::new(standard_streams::input()?, MAX_MESSAGE_BYTES);
     while let Some(line) = lines.next().await? {
         match line {
             Line::Whole(message) => connection.receive(message).await,
@@ -41,7 +42,7 @@ async fn read(connection: &Connection) -> io::Result<()> {
 }
 
 async fn write(mut outbox: Outbox, input_ended: &Notify) -> io::Result<()> {
-    let mut stdout = tokio::io::stdout();
+    let mut stdout = standard_streams::output()?;
     loop {
         let batch = tokio::select! {
             biased;

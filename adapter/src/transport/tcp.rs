@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tokio::net::{TcpListener, TcpStream, lookup_host};
 
 use super::access::{Access, AccessFlags};
-use super::{announce, peer, websocket};
+use super::{announce, websocket};
 use crate::dispatch::Server;
 
 pub async fn serve(server: &Server, address: &str, flags: AccessFlags) -> Result<()> {
@@ -25,7 +25,5 @@ pub async fn serve(server: &Server, address: &str, flags: AccessFlags) -> Result
 async fn serve_one(server: Server, access: Arc<Access>, stream: TcpStream) -> Result<()> {
     stream.set_nodelay(true)?;
     let (theirs, ours) = (stream.peer_addr()?, stream.local_addr()?);
-    let is_own_user =
-        access.goes_by_user() && tokio::task::spawn_blocking(move || peer::is_own_user(theirs, ours)).await?;
-    websocket::serve(server, stream, |request| access.decide(request, is_own_user)).await
+    websocket::serve(server, stream, |request| access.decide(request, theirs, ours)).await
 }
