@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{Notify, mpsc};
 
-use crate::protocol::{Notification, NotificationEnvelope, RequestId, Response, RpcError, now_ms};
+use crate::protocol::{Notice, NotificationEnvelope, RequestId, Response, RpcError, now_ms};
 
 /// A client that falls this far behind is disconnected, so that it holds up no turn.
 const MAX_BACKLOG_BYTES: usize = 128 << 20;
@@ -57,7 +57,7 @@ impl Client {
         !self.queue.is_closed()
     }
 
-    pub fn notify(&self, notification: &Notification) {
+    pub fn notify(&self, notification: &impl Notice) {
         let method = notification.method();
         let wants = |client: &Identity| {
             (client.experimental || !notification.is_experimental()) && !client.opted_out.contains(method)
@@ -156,7 +156,7 @@ impl Audience {
         !self.0.lock().iter().any(|client| client.is_connected())
     }
 
-    pub fn notify(&self, notification: &Notification) {
+    pub fn notify(&self, notification: &impl Notice) {
         self.0.lock().iter().for_each(|client| client.notify(notification));
     }
 

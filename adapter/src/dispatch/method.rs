@@ -22,7 +22,7 @@ pub struct Method {
     pub decode: Decode,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     Served,
     /// Answered truthfully with nothing, because a client needs an answer.

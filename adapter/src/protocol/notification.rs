@@ -1,4 +1,4 @@
-//! Everything that we tell clients unasked.
+//! What we tell clients unasked.
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -13,25 +13,44 @@ pub struct InTurn<'a> {
     pub turn_id: &'a str,
 }
 
+/// The params of a notification. [`notifications!`] declares them, beside the feature that sends them.
+pub trait Notice: Serialize {
+    fn method(&self) -> &'static str;
+
+    /// Whether only clients with the `experimentalApi` capability get it.
+    fn is_experimental(&self) -> bool;
+}
+
 macro_rules! notifications {
-    ($($method:literal => $name:ident $fields:tt)*) => {
-        #[derive(Serialize)]
+    (@marked) => { false };
+    (@marked experimental) => { true };
+    ($visibility:vis enum $kind:ident<$life:lifetime>; $($method:literal $($mark:ident)? => $name:ident $fields:tt)*) => {
+        #[derive(serde::Serialize)]
         #[serde(untagged, rename_all_fields = "camelCase")]
-        pub enum Notification<'a> {
+        $visibility enum $kind<$life> {
             $($name $fields),*
         }
 
-        impl Notification<'_> {
-            pub fn method(&self) -> &'static str {
+        impl $crate::protocol::Notice for $kind<'_> {
+            fn method(&self) -> &'static str {
                 match self {
                     $(Self::$name { .. } => $method),*
+                }
+            }
+
+            fn is_experimental(&self) -> bool {
+                match self {
+                    $(Self::$name { .. } => $crate::protocol::notifications!(@marked $($mark)?)),*
                 }
             }
         }
     };
 }
+pub(crate) use notifications;
 
 notifications! {
+    pub enum Notification<'a>;
+
     "remoteControl/status/changed" => RemoteControl {
         status: &'a str, server_name: &'a str, installation_id: &'a str, environment_id: ()
     }
@@ -42,7 +61,9 @@ notifications! {
 
     "thread/started" => ThreadStarted { thread: &'a Thread }
     "thread/status/changed" => StatusChanged { thread_id: &'a str, status: &'a ThreadStatus }
-    "thread/settings/updated" => SettingsUpdated { thread_id: &'a str, thread_settings: &'a ThreadSettings }
+    "thread/settings/updated" experimental => SettingsUpdated {
+        thread_id: &'a str, thread_settings: &'a ThreadSettings
+    }
     "thread/name/updated" => NameUpdated { thread_id: &'a str, thread_name: &'a str }
     "thread/tokenUsage/updated" => UsageUpdated { #[serde(flatten)] at: InTurn<'a>, token_usage: &'a TokenUsage }
     "thread/goal/cleared" => GoalCleared { thread_id: &'a str }
@@ -65,17 +86,10 @@ notifications! {
     }
 }
 
-impl Notification<'_> {
-    /// Whether only clients with the `experimentalApi` capability get it.
-    pub fn is_experimental(&self) -> bool {
-        matches!(self, Self::SettingsUpdated { .. })
-    }
-}
-
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct NotificationEnvelope<'a> {
+pub struct NotificationEnvelope<'a, T> {
     pub method: &'static str,
-    pub params: &'a Notification<'a>,
+    pub params: &'a T,
     pub emitted_at_ms: i64,
 }
