@@ -33,6 +33,8 @@
     - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo made > made.txt"] in Codex, nothing in the adapter
     - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [echo, hi]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
     - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [echo, hi] in Codex, nothing in the adapter
+    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [cat, output1.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
+    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [cat, output1.txt] in Codex, nothing in the adapter
 
 - reason: Claude Code runs commands itself, and does not offer them as terminals that a client can write to.
   everywhere:
@@ -84,6 +86,8 @@
   in:
     clients/shared-stream:
       - only the adapter has < thread/tokenUsage/updated
+    recorded/tui-model-resume:
+      - only the adapter has < thread/tokenUsage/updated
 
 - reason: The same refusal, with the same code, in other words. No client is known to match them.
   in:
@@ -99,6 +103,8 @@
 - reason: The adapter never writes the user's config.toml.
   in:
     config/saved-settings:
+      - config/batchWrite.filePath is $home/.codex/config.toml in Codex, $home/.codex/claude-codex-adapter/config.json in the adapter
+    recorded/tui-model-resume:
       - config/batchWrite.filePath is $home/.codex/config.toml in Codex, $home/.codex/claude-codex-adapter/config.json in the adapter
 
 - reason: The adapter gives the most exact code that the protocol has for a failure of Claude's API.
@@ -160,6 +166,14 @@
 
 - reason: The App hides its Plan switch unless the modes name no effort.
   in:
+    app/start-up:
+      - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
+    recorded/tui-model-resume:
+      - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
+    recorded/tui-prompt-approval:
+      - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
+    recorded/tui-startup:
+      - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
     startup/modes-and-profiles:
       - collaborationMode/list.data[].reasoning_effort is medium in Codex, nothing in the adapter
 
@@ -177,6 +191,11 @@
 
 - reason: Codex's built-in text for a mode is about its own tools, and Claude does not get it.
   in:
+    app/new-chat:
+      - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
+    recorded/tui-model-resume:
+      - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
+      - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
     turn/collaboration-mode:
       - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
 
@@ -184,3 +203,98 @@
   in:
     turn/project-instructions:
       - thread/start.instructionSources is [$workspace/AGENTS.md] in Codex, [] in the adapter
+
+- reason: A chat cannot run on one of OpenAI's models, and a title thread that names one runs on a small Claude model.
+  in:
+    app/new-chat:
+      - thread/start.model is $model in Codex, gpt-5.5 in the adapter
+      - thread/start.model is $model in Codex, haiku in the adapter
+      - thread.model is $model in Codex, haiku in the adapter
+      - thread.model is $model in Codex, haiku in the adapter
+
+- reason: The adapter lists a thread with the source that it was started with.
+  in:
+    app/new-chat:
+      - thread.threadSource is nothing in Codex, user in the adapter
+
+- reason: The App hides Claude's models and holds back queued messages unless the account is Amazon Bedrock's.
+  in:
+    app/start-up:
+      - 'account/read.account is nothing in Codex, {type: amazonBedrock} in the adapter'
+      - getAuthStatus.authMethod is nothing in Codex, amazonBedrock in the adapter
+
+- reason: The adapter keeps no sections.
+  in:
+    app/start-up:
+      - threadSection/list.data[] is id in Codex, nothing in the adapter
+
+- reason: The user answers every approval.
+  in:
+    recorded/python-sdk:
+      - thread/start.approvalsReviewer is auto_review in Codex, user in the adapter
+      - only the adapter has < thread/status/changed active
+      - only the adapter has < item/commandExecution/requestApproval
+      - only the adapter has > item/commandExecution/requestApproval ok
+      - only the adapter has < serverRequest/resolved
+      - only the adapter has < thread/status/changed active
+      - thread/resume.approvalsReviewer is auto_review in Codex, user in the adapter
+
+- reason: The adapter shows a command line whole, and does not sort it into reads and searches.
+  in:
+    recorded/python-sdk:
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+    recorded/tui-prompt-approval:
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+      - 'item/commandExecution/requestApproval.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
+
+- reason: Claude Code is the only provider, and a client cannot edit it.
+  everywhere:
+    - modelProvider/list.canChangeDefault is true in Codex, false in the adapter
+    - modelProvider/list.data[].baseUrl is $model_url/v1 in Codex, nothing in the adapter
+    - modelProvider/list.data[].canEdit is true in Codex, false in the adapter
+    - modelProvider/list.data[].name is Mock in Codex, "Claude Code" in the adapter
+    - 'modelProvider/list.data[] is {id: openai, canEdit: false, name: OpenAI, settings: {type: openai}} in Codex, nothing in the adapter'
+
+- reason: Each server lists its own models.
+  everywhere:
+    - 'model/list.data is [{id: gpt-6.3-astra, additionalSpeedTier… (15136 bytes, sum 5563ab06) in Codex, [{id: $other_model, additionalSpeedTiers… (2808 bytes, sum bb4cc6c8) in the adapter'
+
+- reason: The adapter reports its own settings, and not the harness's configuration of Codex.
+  in:
+    recorded/tui-model-resume:
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
+      - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1592 bytes, sum 68ce7d45) in Codex, {approval_policy: on-request, mcp_server… (175 bytes, sum a8ca100c) in the adapter'
+      - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1222 bytes, sum 17731) in Codex, {mcp_servers: {name: {type: user, file: … (326 bytes, sum 95cea422) in the adapter'
+    recorded/tui-prompt-approval:
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
+      - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
+    recorded/tui-startup:
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
+      - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
+
+- reason: Codex ships skills of its own.
+  everywhere:
+    - 'skills/list.data[].skills[] is {description: "Build and enable a custom… (277 bytes, sum 2c93b634) in Codex, nothing in the adapter'
+    - 'skills/list.data[].skills[] is {description: "Generate or edit raster i… (577 bytes, sum d723a58) in Codex, nothing in the adapter'
+    - 'skills/list.data[].skills[] is {description: "API first-timers, Codex/W… (676 bytes, sum 934930bb) in Codex, nothing in the adapter'
+    - 'skills/list.data[].skills[] is {description: "Perform a read-only, defe… (558 bytes, sum f8467847) in Codex, nothing in the adapter'
+    - 'skills/list.data[].skills[] is {description: "Create or update a Codex … (531 bytes, sum 1ced7656) in Codex, nothing in the adapter'
+    - 'skills/list.data[].skills[] is {description: "Install Codex skills into… (728 bytes, sum 641a0c0c) in Codex, nothing in the adapter'
+
+- reason: The adapter tells of a settings change only if something that it uses has changed.
+  in:
+    recorded/tui-model-resume:
+      - only Codex has < thread/settings/updated
+    recorded/tui-prompt-approval:
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/settings/updated

@@ -63,7 +63,7 @@ async fn app_server_command(settings: Settings, flags: Vec<String>, command: App
         }
         None => {
             let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-            let server = Server::new(Hub::new(settings), config);
+            let server = Server::new(Hub::new(settings, config));
             let outcome = tokio::select! {
                 outcome = transport::serve(&server, command.listen, command.access) => outcome,
                 _ = terminate.recv() => Ok(()),

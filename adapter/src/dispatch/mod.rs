@@ -14,7 +14,6 @@ use tracing::Instrument;
 
 use crate::activity::Busy;
 use crate::client::{Client, Outbox};
-use crate::config::Config;
 use crate::protocol::{Incoming, MAX_MESSAGE_BYTES, RequestId, RpcError, RpcResult};
 use crate::services::Call;
 use crate::thread::Hub;
@@ -27,7 +26,6 @@ const MAX_OPEN_REQUESTS: u32 = 256;
 #[derive(Clone)]
 pub struct Server {
     pub hub: Arc<Hub>,
-    config: Arc<Config>,
     lanes: Arc<Lanes>,
 }
 
@@ -40,14 +38,14 @@ pub struct Connection {
 }
 
 impl Server {
-    pub fn new(hub: Arc<Hub>, config: Config) -> Self {
-        Self { hub, config: Arc::new(config), lanes: Arc::default() }
+    pub fn new(hub: Arc<Hub>) -> Self {
+        Self { hub, lanes: Arc::default() }
     }
 
     pub fn connect(&self) -> (Connection, Outbox) {
         let (client, outbox) = Client::new();
         let connection = Connection {
-            call: Call { hub: self.hub.clone(), config: self.config.clone(), client },
+            call: Call { hub: self.hub.clone(), client },
             lanes: self.lanes.clone(),
             open_requests: Arc::new(Semaphore::new(MAX_OPEN_REQUESTS as usize)),
             _busy: self.hub.activity.begin(),
@@ -132,7 +130,7 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let Call { hub, client, .. } = self.call.clone();
+        let Call { hub, client } = self.call.clone();
         tokio::spawn(async move { hub.disconnect(client).await });
     }
 }

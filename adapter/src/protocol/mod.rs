@@ -8,6 +8,7 @@ mod item;
 mod notification;
 mod permissions;
 mod rpc;
+mod settings;
 mod thread;
 mod turn;
 
@@ -17,6 +18,7 @@ pub use item::*;
 pub use notification::*;
 pub use permissions::*;
 pub use rpc::*;
+pub use settings::*;
 pub use thread::*;
 pub use turn::*;
 

@@ -75,12 +75,12 @@ pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
     };
     let mut effective = serde_json::to_value(defaults).and_then(serde_json::from_value).map_err(anyhow::Error::from)?;
     let layer = |name, config: Table| Layer { origin: Origin { name, version: config::version(&config) }, config };
-    let saved = layer(Source::User { file: call.config.file.clone(), profile: () }, call.config.saved()?);
+    let saved = layer(Source::User { file: call.hub.config.file.clone(), profile: () }, call.hub.config.saved()?);
     // The App's MCP page is unavailable without this origin.
     let mut origins = BTreeMap::from([("mcp_servers".to_owned(), saved.origin.clone())]);
     let mut layers = vec![saved];
-    if !call.config.flags.is_empty() {
-        layers.insert(0, layer(Source::SessionFlags, call.config.flags.clone()));
+    if !call.hub.config.flags.is_empty() {
+        layers.insert(0, layer(Source::SessionFlags, call.hub.config.flags.clone()));
     }
     for layer in layers.iter().rev() {
         config::merge(&mut effective, layer.config.clone());
@@ -141,7 +141,7 @@ pub async fn write(call: Call, params: WriteParams) -> RpcResult<WriteResponse> 
 }
 
 pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResponse> {
-    let version = call.config.edit(|table| {
+    let version = call.hub.config.edit(|table| {
         if params.expected_version.is_some_and(|expected| expected != config::version(table)) {
             let reason = "Configuration was modified since last read. Fetch latest version and retry.";
             return Err(refusal("configVersionConflict", reason.into()));
@@ -155,7 +155,7 @@ pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResp
         }
         config::validate(table).map_err(invalid)
     })?;
-    Ok(WriteResponse { status: "ok", version, file_path: call.config.file.clone(), overridden_metadata: () })
+    Ok(WriteResponse { status: "ok", version, file_path: call.hub.config.file.clone(), overridden_metadata: () })
 }
 
 fn refusal(config_write_error_code: &'static str, message: String) -> RpcError {

@@ -27,7 +27,7 @@ pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<Threa
         session: None,
         usage: None,
     };
-    fill_in(&mut params.change, call.config.effective()?, params.config)?;
+    fill_in(&mut params.change, call.hub.config.effective()?, params.config)?;
     let (settings, notices) = apply_change(&state, params.change, adapter)?;
     state.settings = settings;
     let id = new_id();

@@ -5,6 +5,7 @@ pub mod catalog;
 pub mod config;
 pub mod handshake;
 pub mod history;
+pub mod host;
 pub mod lifecycle;
 pub mod turns;
 
@@ -13,7 +14,6 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use crate::client::Client;
-use crate::config::Config;
 use crate::protocol::{RpcError, RpcResult};
 use crate::thread::Hub;
 
@@ -21,7 +21,6 @@ use crate::thread::Hub;
 #[derive(Clone)]
 pub struct Call {
     pub hub: Arc<Hub>,
-    pub config: Arc<Config>,
     pub client: Arc<Client>,
 }
 

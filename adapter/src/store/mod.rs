@@ -3,6 +3,7 @@
 mod claims;
 mod paging;
 mod record;
+mod settings;
 mod threads;
 mod turns;
 
@@ -17,7 +18,8 @@ use rusqlite::{Connection, TransactionBehavior};
 use crate::files;
 use claims::Claims;
 pub use paging::Window;
-pub use record::{ChatSettings, ThreadKey, ThreadRecord, ThreadState};
+pub use record::{ThreadKey, ThreadRecord, ThreadState};
+pub use settings::ChatSettings;
 pub use threads::ThreadFilter;
 pub use turns::{ItemKind, ItemRow};
 

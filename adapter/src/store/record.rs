@@ -2,10 +2,9 @@
 //!
 //! These types are a stored format: a new field needs a default.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
+use super::ChatSettings;
 use crate::protocol::*;
 
 pub type ThreadKey = i64;
@@ -39,22 +38,6 @@ pub struct ThreadState {
     pub session: Option<String>,
     /// The latest usage, and the turn that it is from.
     pub usage: Option<(String, TokenUsage)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct ChatSettings {
-    pub cwd: PathBuf,
-    /// None means the working folder alone.
-    pub workspace_roots: Option<Vec<PathBuf>>,
-    pub model: String,
-    pub effort: Option<String>,
-    pub summary: Option<ReasoningSummary>,
-    pub mode: Mode,
-    pub approval_policy: ApprovalPolicy,
-    pub sandbox: SandboxPolicy,
-    pub profile: Option<String>,
-    pub base_instructions: Option<String>,
-    pub developer_instructions: Option<String>,
 }
 
 impl ThreadRecord {
@@ -102,49 +85,6 @@ impl ThreadRecord {
             reasoning_effort: settings.effort.clone(),
             runtime_workspace_roots: settings.roots(),
             instruction_sources: [],
-        }
-    }
-}
-
-impl ChatSettings {
-    pub fn describe(&self) -> ThreadSettings {
-        ThreadSettings {
-            shared: self.shared(),
-            sandbox_policy: self.sandbox.clone(),
-            effort: self.effort.clone(),
-            summary: self.summary,
-            collaboration_mode: self.collaboration_mode(),
-        }
-    }
-
-    pub fn collaboration_mode(&self) -> CollaborationMode {
-        let settings = ModeSettings {
-            model: self.model.clone(),
-            reasoning_effort: self.effort.clone(),
-            developer_instructions: None,
-        };
-        CollaborationMode { mode: self.mode, settings }
-    }
-
-    pub fn roots(&self) -> Vec<PathBuf> {
-        self.workspace_roots.clone().unwrap_or_else(|| vec![self.cwd.clone()])
-    }
-
-    fn environment(&self) -> Environment {
-        Environment { environment_id: LOCAL_ENVIRONMENT, cwd: self.cwd.clone(), runtime_workspace_roots: self.roots() }
-    }
-
-    fn shared(&self) -> SharedSettings {
-        SharedSettings {
-            cwd: self.cwd.clone(),
-            model: self.model.clone(),
-            model_provider: PROVIDER,
-            approval_policy: self.approval_policy,
-            approvals_reviewer: Reviewer::User,
-            active_permission_profile: self.profile.clone().map(|id| ActiveProfile { id, extends: () }),
-            multi_agent_mode: "explicitRequestOnly",
-            service_tier: (),
-            disabled_plugin_ids: [],
         }
     }
 }

@@ -19,6 +19,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use crate::activity::Activity;
 use crate::backend::ClaudeCode;
 use crate::client::{Audience, Client};
+use crate::config::Config;
 use crate::protocol::ThreadStatus;
 use crate::settings::Settings;
 use crate::store::{Store, ThreadRecord};
@@ -30,6 +31,7 @@ const MAILBOX_SIZE: usize = 64;
 /// The loaded threads, and what they share.
 pub struct Hub {
     pub settings: Arc<Settings>,
+    pub config: Config,
     pub store: Store,
     pub claude: Arc<ClaudeCode>,
     pub clients: Audience,
@@ -62,12 +64,13 @@ impl ThreadHandle {
 }
 
 impl Hub {
-    pub fn new(settings: Settings) -> Arc<Self> {
+    pub fn new(settings: Settings, config: Config) -> Arc<Self> {
         let settings = Arc::new(settings);
         Arc::new(Self {
             store: Store::new(&settings.home(), settings.database_timeout),
             claude: ClaudeCode::new(settings.clone()),
             settings,
+            config,
             clients: Audience::default(),
             activity: Activity::default(),
             loaded: Mutex::default(),

@@ -1,0 +1,1 @@
+//! Files, processes, fuzzy search and git on the adapter's machine.
