@@ -10,6 +10,7 @@ mod dispatch;
 mod files;
 #[cfg(test)]
 mod generated_docs;
+mod git;
 mod lines;
 mod policy;
 mod protocol;

@@ -38,7 +38,15 @@ pub struct Thread {
     pub section: (),
     pub agent_nickname: (),
     pub agent_role: (),
-    pub git_info: (),
+    pub git_info: Option<GitInfo>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GitInfo {
+    pub sha: Option<String>,
+    pub branch: Option<String>,
+    pub origin_url: Option<String>,
 }
 
 /// Where a thread's commands run. There is only this machine.

@@ -72,7 +72,7 @@ impl ThreadRecord {
             section: (),
             agent_nickname: (),
             agent_role: (),
-            git_info: (),
+            git_info: None,
         }
     }
 
