@@ -10,16 +10,19 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::{Notify, mpsc};
 
-use crate::protocol::{Notice, NotificationEnvelope, RequestId, Response, RpcError, now_ms};
+use crate::protocol::{Notice, NotificationEnvelope, RequestId, Response, RpcError, RpcResult, now_ms};
 
 /// A client that falls this far behind is disconnected, so that it holds up no turn.
 const MAX_BACKLOG_BYTES: usize = 128 << 20;
+/// What can wait, such as a command's output, waits while a client is this far behind.
+const BEHIND_BYTES: usize = 1 << 20;
 
 pub struct Client {
     identity: OnceLock<Identity>,
     queue: mpsc::UnboundedSender<String>,
     backlog: AtomicUsize,
     overrun: Notify,
+    progress: Notify,
 }
 
 /// What a client said in `initialize`.
@@ -32,7 +35,13 @@ pub struct Identity {
 impl Client {
     pub fn new() -> (Arc<Self>, Outbox) {
         let (queue, messages) = mpsc::unbounded_channel();
-        let client = Arc::new(Self { identity: OnceLock::new(), queue, backlog: 0.into(), overrun: Notify::new() });
+        let client = Arc::new(Self {
+            identity: OnceLock::new(),
+            queue,
+            backlog: 0.into(),
+            overrun: Notify::new(),
+            progress: Notify::new(),
+        });
         (client.clone(), Outbox { client, messages })
     }
 
@@ -87,6 +96,17 @@ impl Client {
         }
     }
 
+    /// Returns once the client has read nearly all that it was sent.
+    pub async fn caught_up(&self) {
+        loop {
+            let progress = self.progress.notified();
+            if self.backlog.load(Relaxed) < BEHIND_BYTES {
+                return;
+            }
+            progress.await;
+        }
+    }
+
     /// Returns when the client has stopped reading for too long.
     pub async fn overrun(&self) {
         self.overrun.notified().await;
@@ -106,6 +126,7 @@ impl Outbox {
         let mut batch = Vec::new();
         self.messages.recv_many(&mut batch, 1024).await;
         self.client.backlog.fetch_sub(batch.iter().map(String::len).sum(), Relaxed);
+        self.client.progress.notify_waiters();
         batch
     }
 }
@@ -130,6 +151,21 @@ impl<T: Serialize> Reply<T> {
             Ok(text) => self.client.enqueue(text),
             Err(error) => self.client.fail(Some(&self.id), &anyhow::Error::from(error).into()),
         }
+        Replied(())
+    }
+
+    /// For an answer that may take as long as the client likes. Meanwhile the request holds no
+    /// place in its lane, and does not keep its connection open.
+    pub fn send_later(self, outcome: impl Future<Output = RpcResult<T>> + Send + 'static) -> Replied
+    where
+        T: 'static,
+    {
+        tokio::spawn(async move {
+            match outcome.await {
+                Ok(result) => _ = self.send(&result),
+                Err(error) => self.client.fail(Some(&self.id), &error),
+            }
+        });
         Replied(())
     }
 }

@@ -1,11 +1,12 @@
-//! Requests about one thread run in the order of their arrival. All others run side by side.
+//! Requests about one thing, such as a thread or a process, run in the order of their arrival.
+//! All others run side by side.
 
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot::{self, error::TryRecvError};
 
-/// Holds, for each thread, the end of its latest request.
+/// Holds, for each thing, the end of its latest request.
 #[derive(Default)]
 pub struct Lanes(Mutex<HashMap<String, oneshot::Receiver<()>>>);
 
@@ -16,11 +17,11 @@ pub struct Ticket {
 }
 
 impl Lanes {
-    pub fn join(&self, thread: &str) -> Ticket {
+    pub fn join(&self, lane: String) -> Ticket {
         let (_done, end) = oneshot::channel();
         let mut lanes = self.0.lock();
         lanes.retain(|_, end| end.try_recv() == Err(TryRecvError::Empty));
-        Ticket { ahead: lanes.insert(thread.to_ascii_lowercase(), end), _done }
+        Ticket { ahead: lanes.insert(lane, end), _done }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::client::{Client, Outbox};
 use crate::protocol::{Incoming, MAX_MESSAGE_BYTES, RequestId, RpcError, RpcResult};
 use crate::services::Call;
 use crate::thread::Hub;
-use lanes::Lanes;
+use lanes::{Lanes, Ticket};
 use method::Work;
 
 /// Past this many unanswered requests, a connection is not read until one ends.
@@ -32,7 +32,8 @@ pub struct Server {
 /// The reading side of one client.
 pub struct Connection {
     call: Call,
-    lanes: Arc<Lanes>,
+    thread_lanes: Arc<Lanes>,
+    own_lanes: Lanes,
     open_requests: Arc<Semaphore>,
     _busy: Busy,
 }
@@ -45,8 +46,9 @@ impl Server {
     pub fn connect(&self) -> (Connection, Outbox) {
         let (client, outbox) = Client::new();
         let connection = Connection {
-            call: Call { hub: self.hub.clone(), client },
-            lanes: self.lanes.clone(),
+            call: Call { hub: self.hub.clone(), client, host: Arc::default() },
+            thread_lanes: self.lanes.clone(),
+            own_lanes: Lanes::default(),
             open_requests: Arc::new(Semaphore::new(MAX_OPEN_REQUESTS as usize)),
             _busy: self.hub.activity.begin(),
         };
@@ -89,8 +91,7 @@ impl Connection {
 
     async fn request(&self, id: RequestId, method: String, params: Option<Value>) {
         let Ok(permit) = self.open_requests.clone().acquire_owned().await else { return };
-        let mut ticket =
-            params.as_ref().and_then(|params| params["threadId"].as_str()).map(|thread| self.lanes.join(thread));
+        let mut ticket = params.as_ref().and_then(|params| self.line_up(params));
         let work = self.admit(&id, &method, params);
         let client = self.call.client.clone();
         let task = async move {
@@ -112,6 +113,16 @@ impl Connection {
         }
     }
 
+    /// Threads belong to the server. Processes, watches and searches belong to their connection.
+    fn line_up(&self, params: &Value) -> Option<Ticket> {
+        if let Some(thread) = params["threadId"].as_str() {
+            return Some(self.thread_lanes.join(thread.to_ascii_lowercase()));
+        }
+        let lane_of = |field| Some(format!("{field} {}", params[field].as_str()?));
+        let lane = ["processId", "processHandle", "watchId", "sessionId"].into_iter().find_map(lane_of)?;
+        Some(self.own_lanes.join(lane))
+    }
+
     /// Makes Codex's checks in Codex's order: the method, its params, the handshake, the gate.
     fn admit(&self, id: &RequestId, name: &str, params: Option<Value>) -> RpcResult<Work> {
         tracing::debug!(method = name, "request");
@@ -130,7 +141,8 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let Call { hub, client } = self.call.clone();
+        let Call { hub, client, host } = self.call.clone();
+        host.close();
         tokio::spawn(async move { hub.disconnect(client).await });
     }
 }

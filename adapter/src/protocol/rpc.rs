@@ -25,7 +25,7 @@ pub struct Incoming {
 }
 
 /// Keeps an explicit null apart from an absent field.
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
     T::deserialize(field).map(Some)
 }
 
@@ -59,6 +59,16 @@ impl RpcError {
         Self { code: -32600, message: message.into(), data: None }
     }
 
+    /// Params that are well formed, but make no sense together.
+    pub fn bad_params(message: impl Into<String>) -> Self {
+        Self { code: -32602, ..Self::invalid(message) }
+    }
+
+    /// A fair request that the machine could not carry out.
+    pub fn internal(message: impl Into<String>) -> Self {
+        Self { code: -32603, ..Self::invalid(message) }
+    }
+
     /// The App matches this message word for word.
     pub fn no_rollout(thread: &str) -> Self {
         Self::invalid(format!("no rollout found for thread id {thread}"))
@@ -67,6 +77,12 @@ impl RpcError {
     /// A known method that we cannot honour. Clients take the feature as absent.
     pub fn unsupported(message: impl Into<String>) -> Self {
         Self { code: -32601, ..Self::invalid(message) }
+    }
+}
+
+impl From<std::io::Error> for RpcError {
+    fn from(error: std::io::Error) -> Self {
+        Self::internal(error.to_string())
     }
 }
 

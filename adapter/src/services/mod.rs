@@ -22,6 +22,7 @@ use crate::thread::Hub;
 pub struct Call {
     pub hub: Arc<Hub>,
     pub client: Arc<Client>,
+    pub host: Arc<host::Host>,
 }
 
 /// Checks a thread's id and gives it its one spelling.

@@ -30,6 +30,27 @@ pub struct Connection {
 pub struct Log {
     pub traffic: Vec<Entry>,
     pub line: usize,
+    /// The methods and reply ids that a `racing` step named.
+    pub racing: Vec<Value>,
+}
+
+impl Log {
+    fn is_racing(&self, message: &Value) -> bool {
+        match Kind::of(message) {
+            Kind::Notification => self.racing.contains(&message["method"]),
+            Kind::Reply => self.racing.contains(&message["id"]),
+            _ => false,
+        }
+    }
+
+    /// Shows a racing message, as if it had only just come.
+    fn reveal(&mut self, conn: usize, message: &Value) {
+        let is_it = |entry: &Entry| entry.hidden && entry.conn == conn && entry.msg == *message;
+        if let Some(index) = self.traffic.iter().position(is_it) {
+            let entry = self.traffic.remove(index);
+            self.traffic.push(Entry { hidden: false, line: self.line, ..entry });
+        }
+    }
 }
 
 impl Connection {
@@ -73,15 +94,27 @@ impl Connection {
         }
     }
 
-    /// Finds the next message that is wanted, and passes over those before it for good.
+    /// Finds the next message that is wanted, and passes over those before it for good, unless
+    /// they are racing.
     pub async fn claim(&mut self, log: &mut Log, is_wanted: impl Fn(&Value) -> bool) -> Result<Value> {
+        let mut kept = 0;
         loop {
-            let message = match self.unclaimed.pop_front() {
+            let message = match self.unclaimed.remove(kept) {
                 Some(message) => message,
                 None => self.read(log).await?,
             };
-            if is_wanted(&message) {
-                return Ok(message);
+            match (is_wanted(&message), log.is_racing(&message)) {
+                (true, is_racing) => {
+                    if is_racing {
+                        log.reveal(self.number, &message);
+                    }
+                    return Ok(message);
+                }
+                (false, true) => {
+                    self.unclaimed.insert(kept, message);
+                    kept += 1;
+                }
+                (false, false) => {}
             }
         }
     }
@@ -118,8 +151,9 @@ impl Connection {
 
     fn note(&self, log: &mut Log, dir: Direction, msg: Value) {
         let is_handshake = msg["method"] == "initialized" || msg["method"] == "remoteControl/status/changed";
-        let hidden =
-            msg["id"].as_str().is_some_and(|id| id.starts_with(OWN_ID)) || (is_handshake && self.hides_handshake);
+        let hidden = msg["id"].as_str().is_some_and(|id| id.starts_with(OWN_ID))
+            || (is_handshake && self.hides_handshake)
+            || (dir == Direction::Out && log.is_racing(&msg));
         log.traffic.push(Entry { conn: self.number, dir, msg, line: log.line, hidden });
     }
 }

@@ -1,5 +1,6 @@
 //! Checks on the world outside the protocol: the model, the disk and processes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -36,6 +37,14 @@ pub fn file_is(path: &Path, expected: Option<String>) -> Result<()> {
     let found = path.exists().then(|| std::fs::read_to_string(path)).transpose()?;
     let describe = |content: &Option<String>| content.as_ref().map_or("absent".into(), |text| format!("{text:?}"));
     ensure!(found == expected, "{} is {}, not {}", path.display(), describe(&found), describe(&expected));
+    Ok(())
+}
+
+pub async fn shell(script: &str, folder: &Path, env: &BTreeMap<String, String>) -> Result<()> {
+    let mut command = tokio::process::Command::new("/bin/sh");
+    command.args(["-ec", script]).current_dir(folder).env_clear().envs(env).kill_on_drop(true);
+    let output = command.output().await.context("cannot run /bin/sh")?;
+    ensure!(output.status.success(), "the script failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(())
 }
 

@@ -92,6 +92,11 @@ impl Player<'_> {
             Action::File { file, is } => {
                 probes::file_is(&self.path(file), is.as_ref().map(|text| self.variables.fill_text(text)))?
             }
+            Action::Shell { shell } => {
+                self.awaited = "the script to end".into();
+                probes::shell(&self.variables.fill_text(shell), &self.scratch.workspace(), &self.env).await?;
+            }
+            Action::Racing { racing } => self.log.racing = racing.clone(),
             Action::AwaitFile { await_file } => {
                 self.awaited = format!("the file {await_file}");
                 probes::await_file(&self.path(await_file)).await?;

@@ -107,6 +107,15 @@ pub enum Action {
         file: String,
         is: Option<String>,
     },
+    /// Runs a script in the workspace, with the server's environment and without the server.
+    Shell {
+        shell: String,
+    },
+    /// Names the notifications, and the ids of the replies, whose number or place varies between
+    /// right runs. From here on the transcript shows only those that a step waits for, at that step.
+    Racing {
+        racing: Vec<Value>,
+    },
     /// Waits until a command has written this file.
     AwaitFile {
         await_file: String,

@@ -1,1 +1,70 @@
 //! Files, processes, fuzzy search and git on the adapter's machine.
+
+pub mod child;
+pub mod diff_to_remote;
+pub mod exec;
+pub mod fs;
+pub mod fuzzy;
+pub mod process;
+mod registry;
+pub mod unique_directory;
+pub mod watch;
+
+use std::path::{Component, Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::protocol::RpcResult;
+
+/// What one connection has going on this machine.
+#[derive(Default)]
+pub struct Host {
+    processes: process::Processes,
+    watches: watch::Watches,
+    searches: fuzzy::Searches,
+}
+
+impl Host {
+    /// Ends all of it, and refuses more.
+    pub fn close(&self) {
+        self.processes.close();
+        self.watches.close();
+        self.searches.close();
+    }
+}
+
+/// As in Codex, `..` is resolved in the text, without a look at the disk.
+#[derive(Deserialize)]
+#[serde(try_from = "PathBuf")]
+pub struct AbsolutePath(PathBuf);
+
+impl TryFrom<PathBuf> for AbsolutePath {
+    type Error = &'static str;
+
+    fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
+        if path.is_relative() {
+            return Err("AbsolutePathBuf deserialized without a base path");
+        }
+        let mut plain = PathBuf::new();
+        for part in path.components() {
+            if part == Component::ParentDir {
+                plain.pop();
+            } else {
+                plain.push(part);
+            }
+        }
+        Ok(Self(plain))
+    }
+}
+
+/// Follows the links in as much of an absolute path as exists.
+fn resolved(path: &Path) -> PathBuf {
+    let through = |start: &Path| {
+        Some(start.canonicalize().ok()?.components().chain(path.strip_prefix(start).ok()?.components()).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.into())
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> RpcResult<T> + Send + 'static) -> RpcResult<T> {
+    tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from)?
+}
