@@ -6,7 +6,7 @@ env:
   GIT_COMMITTER_NAME: A
   GIT_COMMITTER_EMAIL: a@example.com
   GIT_COMMITTER_DATE: 2026-01-01T00:00:00Z
-adapter_only: Codex makes no such promise for content filters.
+adapter_only: Codex runs a repository's content filters.
 files: {remote/file: "pushed\n", remote/.gitattributes: "* diff=mine filter=mine\n"}
 steps:
   - shell: |

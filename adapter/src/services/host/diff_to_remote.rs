@@ -58,8 +58,8 @@ async fn compute(folder: &Path) -> Result<Option<Diff>> {
     Ok(Some(Diff { sha, diff: String::from_utf8_lossy(&patch).into_owned() }))
 }
 
-/// The tip of the remote's branch of the same name. Failing that, the one nearest to `HEAD` of
-/// the remote's default branch and those that contain `HEAD`.
+/// The tip of the remote branch with this branch's name, or else of one that contains `HEAD`, or
+/// else of the default one.
 async fn base(git: &Git) -> Option<String> {
     let remotes = git.query("remote", &[]).await?;
     let mut remotes: Vec<_> = remotes.lines().collect();

@@ -8,6 +8,8 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use parking_lot::Mutex;
 
 const BATCH_ENTRIES: usize = 2048;
+/// About two million paths. Links can make a small tree all but endless.
+const MAX_BATCHES: usize = 1024;
 
 pub struct Index {
     pub roots: Vec<String>,
@@ -48,6 +50,12 @@ impl Letters {
 
     pub fn include(self, wanted: Self) -> bool {
         self.0 & wanted.0 == wanted.0
+    }
+}
+
+impl Entry {
+    pub fn length(&self) -> usize {
+        self.path.len()
     }
 }
 
@@ -99,10 +107,8 @@ impl Index {
                 Box::new(move |entry| match entry {
                     _ if !is_wanted() => WalkState::Quit,
                     Ok(entry) if inner.contains(&entry.path()) => WalkState::Skip,
-                    entry => {
-                        entry.iter().for_each(|entry| filler.add(entry));
-                        WalkState::Continue
-                    }
+                    Ok(entry) => filler.add(&entry),
+                    Err(_) => WalkState::Continue,
                 })
             });
         }
@@ -117,19 +123,23 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// A path that is not UTF-8 could not be sent.
-    fn add(&mut self, entry: &DirEntry) {
-        let Some(path) = entry.path().to_str().and_then(|path| path.strip_prefix(&self.index.roots[self.root])) else {
-            return;
-        };
-        self.batch.push(path.trim_start_matches('/'), entry.file_type().is_some_and(|kind| kind.is_dir()));
-        if self.batch.entries.len() == BATCH_ENTRIES {
-            self.hand_in();
+    fn add(&mut self, entry: &DirEntry) -> WalkState {
+        // A path that is not UTF-8 could not be sent.
+        if let Some(path) = entry.path().to_str().and_then(|path| path.strip_prefix(&self.index.roots[self.root])) {
+            self.batch.push(path.trim_start_matches('/'), entry.file_type().is_some_and(|kind| kind.is_dir()));
         }
+        if self.batch.entries.len() == BATCH_ENTRIES && self.hand_in() >= MAX_BATCHES {
+            tracing::warn!("a file search left out part of a tree that is too large");
+            return WalkState::Quit;
+        }
+        WalkState::Continue
     }
 
-    fn hand_in(&mut self) {
-        self.index.batches.lock().push(Arc::new(Batch { root: self.root, ..std::mem::take(&mut self.batch) }));
+    /// Returns how many batches the index has.
+    fn hand_in(&mut self) -> usize {
+        let mut batches = self.index.batches.lock();
+        batches.push(Arc::new(Batch { root: self.root, ..std::mem::take(&mut self.batch) }));
+        batches.len()
     }
 }
 

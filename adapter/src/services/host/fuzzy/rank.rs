@@ -1,10 +1,12 @@
 //! Codex's scores and order.
 //!
 //! A query of one plain word is tried on names first, and a match there outranks any match in a
-//! path. So when enough names match, no path needs a look.
+//! path. Most entries never reach the matcher: they lack a letter of the query, or could not make
+//! the shortlist even with a perfect score.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use nucleo_matcher::pattern::{Atom, AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
@@ -43,14 +45,24 @@ struct Candidate<'a> {
     is_folder: bool,
 }
 
+impl<'a> Candidate<'a> {
+    fn new(batch: &'a Batch, entry: &Entry, score: u32) -> Self {
+        let (path, name, is_folder) = (batch.path(entry), batch.name(entry), entry.is_folder);
+        Self { score: Reverse(score), length: path.len(), path, root: batch.root, name, is_folder }
+    }
+}
+
 #[derive(Default)]
 struct Shortlist<'a>(BinaryHeap<Candidate<'a>>);
 
 impl<'a> Shortlist<'a> {
-    fn offer(&mut self, batch: &'a Batch, entry: &Entry, score: u32) {
-        let (path, name, is_folder) = (batch.path(entry), batch.name(entry), entry.is_folder);
-        let candidate =
-            Candidate { score: Reverse(score), length: path.len(), path, root: batch.root, name, is_folder };
+    /// Whether a path of this length would get in with this score.
+    fn has_room_for(&self, score: u32, length: usize) -> bool {
+        self.0.len() < MAX_MATCHES
+            || self.0.peek().is_some_and(|worst| (Reverse(score), length) <= (worst.score, worst.length))
+    }
+
+    fn offer(&mut self, candidate: Candidate<'a>) {
         if self.0.len() < MAX_MATCHES {
             self.0.push(candidate);
         } else if let Some(mut worst) = self.0.peek_mut().filter(|worst| candidate < **worst) {
@@ -61,9 +73,11 @@ impl<'a> Shortlist<'a> {
 
 struct Query {
     pattern: Pattern,
-    /// The whole query, if it is one word without operators.
-    word: Option<Atom>,
+    /// The length of the query, if it is one word without operators.
+    word_length: Option<usize>,
     letters: Letters,
+    /// No text scores higher.
+    ceiling: u32,
     matcher: Matcher,
     buffer: Vec<char>,
 }
@@ -71,30 +85,73 @@ struct Query {
 impl Query {
     fn new(text: &str) -> Self {
         let pattern = Pattern::parse(text, CaseMatching::Ignore, Normalization::Smart);
-        let is_plain = |atom: &&Atom| atom.kind == AtomKind::Fuzzy && !atom.negative;
-        let word = pattern.atoms.first().filter(|_| text.split_whitespace().count() == 1).filter(is_plain).cloned();
-        let wanted = pattern.atoms.iter().filter(|atom| !atom.negative).flat_map(|atom| atom.needle_text().chars());
-        let letters = Letters::wanted_by(wanted.filter(char::is_ascii).map(|letter| letter as u8));
-        Self { pattern, word, letters, matcher: Matcher::new(Config::DEFAULT.match_paths()), buffer: vec![] }
-    }
-
-    fn name_score(&mut self, batch: &Batch, entry: &Entry) -> Option<u32> {
-        let word = self.word.as_ref().filter(|_| entry.name_letters.include(self.letters))?;
-        let name = Utf32Str::new(batch.name(entry), &mut self.buffer);
-        let kind = match (name.len() == word.needle_text().len(), entry.is_folder) {
-            (true, false) => WHOLE_FILE_NAME,
-            (true, true) => WHOLE_FOLDER_NAME,
-            (false, false) => IN_FILE_NAME,
-            (false, true) => return None,
+        let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
+        let wanted = || pattern.atoms.iter().filter(|atom| !atom.negative);
+        let word = wanted().find(|atom| atom.kind == AtomKind::Fuzzy && text.split_whitespace().count() == 1);
+        let letters = wanted().flat_map(|atom| atom.needle_text().chars()).filter(char::is_ascii);
+        // The best that a word can do is to start a name and run on unbroken.
+        let ideal_score = |atom: &Atom| {
+            let ideal = vec![b'a'; atom.needle_text().len()];
+            matcher.exact_match(Utf32Str::Ascii(&ideal), Utf32Str::Ascii(&ideal)).map_or(0, u32::from)
         };
-        Some(kind + u32::from(word.score(name, &mut self.matcher)?))
+        Self {
+            word_length: word.map(|word| word.needle_text().len()),
+            letters: Letters::wanted_by(letters.map(|letter| letter as u8)),
+            ceiling: wanted().map(ideal_score).sum(),
+            pattern,
+            matcher,
+            buffer: vec![],
+        }
     }
 
-    fn path_score(&mut self, batch: &Batch, entry: &Entry) -> Option<u32> {
-        if !entry.path_letters.include(self.letters) || self.name_score(batch, entry).is_some() {
-            return None;
+    fn score(&mut self, text: &str) -> Option<u32> {
+        self.pattern.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher)
+    }
+
+    /// Offers the matches in names. Returns the one folder among them, if there is one.
+    fn search_names<'a>(&mut self, batches: &'a [Arc<Batch>], shortlist: &mut Shortlist<'a>) -> Option<&'a Entry> {
+        let (word_length, letters, mut folders) = (self.word_length?, self.letters, vec![]);
+        for (batch, entry) in entries(batches).filter(|(_, entry)| entry.name_letters.include(letters)) {
+            let name = batch.name(entry);
+            let kind = match (Utf32Str::new(name, &mut self.buffer).len() == word_length, entry.is_folder) {
+                (true, false) => WHOLE_FILE_NAME,
+                (true, true) => WHOLE_FOLDER_NAME,
+                (false, false) => IN_FILE_NAME,
+                (false, true) => continue,
+            };
+            if shortlist.has_room_for(kind + self.ceiling, entry.length())
+                && let Some(score) = self.score(name)
+            {
+                match Candidate::new(batch, entry, kind + score) {
+                    folder if folder.is_folder => folders.push((folder, entry)),
+                    file => shortlist.offer(file),
+                }
+            }
         }
-        self.pattern.score(Utf32Str::new(batch.path(entry), &mut self.buffer), &mut self.matcher)
+        // Only one folder is ranked by its name, so that a common name does not crowd out the files.
+        let (folder, entry) = folders.into_iter().min_by(|a, b| a.0.cmp(&b.0))?;
+        shortlist.offer(folder);
+        Some(entry)
+    }
+
+    fn search<'a>(&mut self, batches: &'a [Arc<Batch>]) -> Vec<Candidate<'a>> {
+        let mut shortlist = Shortlist::default();
+        let folder = self.search_names(batches, &mut shortlist);
+        for (batch, entry) in entries(batches) {
+            if entry.path_letters.include(self.letters)
+                && shortlist.has_room_for(self.ceiling, entry.length())
+                && let Some(score) = self.score(batch.path(entry))
+            {
+                let matched_by_name = match entry.is_folder {
+                    true => folder.is_some_and(|folder| std::ptr::eq(folder, entry)),
+                    false => self.word_length.is_some() && self.score(batch.name(entry)).is_some(),
+                };
+                if !matched_by_name {
+                    shortlist.offer(Candidate::new(batch, entry, score));
+                }
+            }
+        }
+        shortlist.0.into_vec()
     }
 
     fn describe(&mut self, found: &Candidate, roots: &[String]) -> Match {
@@ -111,25 +168,34 @@ impl Query {
     }
 }
 
+fn entries(batches: &[Arc<Batch>]) -> impl Iterator<Item = (&Batch, &Entry)> {
+    batches.iter().flat_map(|batch| batch.entries.iter().map(move |entry| (&**batch, entry)))
+}
+
 pub fn best(index: &Index, query: &str) -> Vec<Match> {
     if query.is_empty() {
         return vec![];
     }
     let (mut query, batches) = (Query::new(query), index.batches());
-    let mut shortlist = Shortlist::default();
-    for score_of in [Query::name_score, Query::path_score] {
-        if shortlist.0.len() == MAX_MATCHES {
-            break;
-        }
-        for batch in &batches {
-            for entry in &batch.entries {
-                if let Some(score) = score_of(&mut query, batch, entry) {
-                    shortlist.offer(batch, entry, score);
-                }
-            }
-        }
-    }
-    let mut found = shortlist.0.into_vec();
+    let mut found = query.search(&batches);
     found.sort_unstable_by_key(|found| (found.score, found.path, found.root));
     found.iter().map(|found| query.describe(found, &index.roots)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_and_shortest_matches_make_the_cut() {
+        let root = tempfile::tempdir().unwrap();
+        let names = (100..200).flat_map(|n| [format!("ab{n}"), format!("ab{n}.long"), format!("a{n}b")]);
+        names.for_each(|name| std::fs::write(root.path().join(name), "").unwrap());
+        let index = Index::new(vec![root.path().display().to_string()]);
+        index.fill(&|| true);
+        for query in ["ab", "ab 1"] {
+            let found: Vec<_> = best(&index, query).into_iter().map(|found| found.path).collect();
+            assert_eq!(found, (100..150).map(|n| format!("ab{n}")).collect::<Vec<_>>(), "{query}");
+        }
+    }
 }
