@@ -3,22 +3,44 @@
 //! It is a free-form tree, since clients keep their own settings in it. The user's
 //! `config.toml` is never written.
 
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use crate::files;
+use crate::project::{CodexProject, Project, Trust};
 use crate::protocol::*;
+use crate::sandbox::Domains;
+use crate::settings::Settings;
 
 pub type Table = Map<String, Value>;
 
+/// The keys of Codex's own `config.toml` that also hold for Claude.
+const INHERITED: [&str; 6] = [
+    "approval_policy",
+    "approvals_reviewer",
+    "sandbox_mode",
+    "sandbox_workspace_write",
+    "features.network_proxy",
+    "projects",
+];
+
 pub struct Config {
     pub file: PathBuf,
+    pub codex_file: PathBuf,
+    claude_state: PathBuf,
     pub flags: Table,
+}
+
+/// The configuration as it holds in one folder.
+pub struct InFolder {
+    pub project: Project,
+    pub domains: Option<Domains>,
+    table: Table,
 }
 
 /// The keys that give a thread its settings.
@@ -28,9 +50,31 @@ struct ThreadKeys {
     model_reasoning_effort: Option<String>,
     model_reasoning_summary: Option<ReasoningSummary>,
     approval_policy: Option<ApprovalPolicy>,
+    approvals_reviewer: Option<Reviewer>,
     sandbox_mode: Option<SandboxMode>,
     sandbox_workspace_write: Option<WorkspaceKeys>,
     developer_instructions: Option<String>,
+    #[serde(default)]
+    features: Features,
+    #[serde(default)]
+    projects: HashMap<PathBuf, CodexProject>,
+}
+
+#[derive(Default, Deserialize)]
+struct Features {
+    network_proxy: Option<NetworkProxy>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected true, false, or a table with `enabled` and `domains`")]
+enum NetworkProxy {
+    Switch(bool),
+    Rules {
+        #[serde(default)]
+        enabled: bool,
+        #[serde(default)]
+        domains: Domains,
+    },
 }
 
 #[derive(Default, Deserialize)]
@@ -43,44 +87,97 @@ struct WorkspaceKeys {
 }
 
 impl ThreadKeys {
-    fn read(table: &Table) -> Result<Self, String> {
-        serde_path_to_error::deserialize(table).map_err(|error| error.to_string())
+    fn read(table: &Table) -> Result<Self> {
+        serde_path_to_error::deserialize(table).map_err(|error| anyhow!("{error}"))
+    }
+
+    fn domains(&self) -> Option<Domains> {
+        match self.features.network_proxy.as_ref()? {
+            NetworkProxy::Switch(enabled) => enabled.then(Domains::new),
+            NetworkProxy::Rules { enabled, domains } => enabled.then(|| domains.clone()),
+        }
     }
 }
 
 impl Config {
-    /// Each flag is `key=value`. The value is TOML, or else taken as it is.
-    pub fn new(file: PathBuf, flags: &[String]) -> Result<Self> {
-        let mut table = Table::new();
-        for flag in flags {
-            let Some((key, text)) = flag.split_once('=') else { bail!("a -c override must have the form key=value") };
-            let parsed = text.trim().parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
-            set(
-                &mut table,
-                &key_path(key)?,
-                parsed.unwrap_or_else(|| text.trim().trim_matches(['"', '\'']).into()),
-                false,
-            );
-        }
-        Ok(Self { file, flags: table })
+    pub fn new(settings: &Settings, flags: &[String]) -> Result<Self> {
+        Ok(Self {
+            file: settings.home().join("config.json"),
+            codex_file: settings.codex_home().join("config.toml"),
+            claude_state: settings.claude_state_file(),
+            flags: parse_flags(flags)?,
+        })
     }
 
     pub fn saved(&self) -> Result<Table> {
-        let text = match std::fs::read_to_string(&self.file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Table::new()),
-            text => text.map_err(anyhow::Error::from),
-        };
-        let parse = |text: String| match text.trim_start_matches('\u{feff}').trim() {
-            "" => Ok(Table::new()),
-            text => Ok(serde_json::from_str(text)?),
-        };
-        text.and_then(parse).with_context(|| format!("cannot read {}", self.file.display()))
+        read_table(&self.file, |text| Ok(serde_json::from_str(text)?))
     }
 
-    pub fn effective(&self) -> Result<Table> {
-        let mut table = self.saved()?;
-        merge(&mut table, self.flags.clone());
-        Ok(table)
+    /// What the user's `config.toml` says that also holds for Claude.
+    pub fn inherited(&self) -> Result<Table> {
+        inherited_from(&self.codex_file)
+    }
+
+    /// A trusted project's `.codex/config.toml` files go on top of the user's own settings.
+    pub fn in_folder(&self, cwd: &Path) -> Result<InFolder> {
+        let with_flags = |mut table| {
+            merge(&mut table, self.flags.clone());
+            table
+        };
+        let mut table = self.inherited()?;
+        merge(&mut table, self.saved()?);
+        let project = Project::of(cwd, &ThreadKeys::read(&with_flags(table.clone()))?.projects, &self.claude_state);
+        for file in project.trusted(".codex/config.toml").filter(|file| *file != self.codex_file) {
+            merge(&mut table, inherited_from(&file)?);
+        }
+        let table = with_flags(table);
+        Ok(InFolder { project, domains: ThreadKeys::read(&table)?.domains(), table })
+    }
+
+    /// Completes a request's settings. A new thread takes them from the configuration, and one
+    /// that is resumed in `resumed_in` keeps its own. The request's `overrides` go on top.
+    pub fn fill_in(
+        &self,
+        change: &mut SettingsChange,
+        overrides: Option<Table>,
+        resumed_in: Option<&Path>,
+    ) -> RpcResult<()> {
+        if change.permissions.is_some() && change.sandbox.is_some() {
+            return Err(RpcError::invalid("`permissions` cannot be combined with `sandbox`"));
+        }
+        let cwd = crate::settings::absolute(change.cwd.as_deref().or(resumed_in).unwrap_or(".".as_ref()));
+        let read = || {
+            let (InFolder { mut table, project, .. }, mut own) = (self.in_folder(&cwd)?, Table::new());
+            for (key, value) in overrides.into_iter().flatten() {
+                set(&mut own, &key_path(&key)?, value, false);
+            }
+            merge(&mut table, own.clone());
+            anyhow::Ok((ThreadKeys::read(&table)?, ThreadKeys::read(&own)?, project.trust))
+        };
+        let (all, own, trust) =
+            read().map_err(|error| RpcError::invalid(format!("failed to load configuration: {error:#}")))?;
+        let is_new = resumed_in.is_none();
+        let keys = if is_new { &all } else { &own };
+        change.model = change.model.take().or(keys.model.clone());
+        change.effort = change.effort.take().or(keys.model_reasoning_effort.clone());
+        change.summary = change.summary.or(keys.model_reasoning_summary);
+        let distrust = (is_new && trust == Some(Trust::Untrusted)).then_some(ApprovalPolicy::Untrusted);
+        change.approval_policy = change.approval_policy.or(keys.approval_policy).or(distrust);
+        change.approvals_reviewer = change.approvals_reviewer.or(keys.approvals_reviewer);
+        change.developer_instructions = change.developer_instructions.take().or(keys.developer_instructions.clone());
+        change.domains = own.features.network_proxy.as_ref().and(all.domains());
+        let implied = (is_new && all.sandbox_workspace_write.is_some()).then_some(SandboxMode::WorkspaceWrite);
+        let mode = change.sandbox.or(keys.sandbox_mode).or(implied).filter(|_| change.permissions.is_none());
+        change.sandbox_policy = mode.map(|mode| match (mode, all.sandbox_workspace_write) {
+            (SandboxMode::WorkspaceWrite, Some(keys)) => SandboxPolicy::WorkspaceWrite(WorkspaceWrite {
+                writable_roots: keys.writable_roots,
+                network_access: keys.network_access,
+                exclude_tmpdir_env_var: keys.exclude_tmpdir_env_var,
+                exclude_slash_tmp: keys.exclude_slash_tmp,
+            }),
+            _ => mode.policy(),
+        });
+        Ok(())
     }
 
     /// Changes what is saved, all at once or not at all, and returns its new version.
@@ -96,37 +193,42 @@ impl Config {
     }
 }
 
-/// Completes a request's settings from a configuration, with the request's own `config` on top.
-pub fn fill_in(change: &mut SettingsChange, mut table: Table, overrides: Option<Table>) -> RpcResult<()> {
-    let invalid = |error: &dyn std::fmt::Display| RpcError::invalid(format!("failed to load configuration: {error}"));
-    for (key, value) in overrides.into_iter().flatten() {
-        set(&mut table, &key_path(&key).map_err(|error| invalid(&error))?, value, false);
+/// Each flag is `key=value`. The value is TOML, or else taken as it is.
+fn parse_flags(flags: &[String]) -> Result<Table> {
+    let mut table = Table::new();
+    for flag in flags {
+        let Some((key, text)) = flag.split_once('=') else { bail!("a -c override must have the form key=value") };
+        let parsed = text.trim().parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
+        set(&mut table, &key_path(key)?, parsed.unwrap_or_else(|| text.trim().trim_matches(['"', '\'']).into()), false);
     }
-    let keys = ThreadKeys::read(&table).map_err(|error| invalid(&error))?;
-    change.model = change.model.take().or(keys.model);
-    change.effort = change.effort.take().or(keys.model_reasoning_effort);
-    change.summary = change.summary.or(keys.model_reasoning_summary);
-    change.approval_policy = change.approval_policy.or(keys.approval_policy);
-    change.developer_instructions = change.developer_instructions.take().or(keys.developer_instructions);
-    if change.permissions.is_some() && change.sandbox.is_some() {
-        return Err(RpcError::invalid("`permissions` cannot be combined with `sandbox`"));
-    }
-    let mode = change.sandbox.or(keys.sandbox_mode).filter(|_| change.permissions.is_none());
-    change.sandbox_policy = mode.map(|mode| match (mode, keys.sandbox_workspace_write) {
-        (SandboxMode::WorkspaceWrite, Some(keys)) => SandboxPolicy::WorkspaceWrite(WorkspaceWrite {
-            writable_roots: keys.writable_roots,
-            network_access: keys.network_access,
-            exclude_tmpdir_env_var: keys.exclude_tmpdir_env_var,
-            exclude_slash_tmp: keys.exclude_slash_tmp,
-        }),
-        _ => mode.policy(),
-    });
-    Ok(())
+    Ok(table)
+}
+
+fn read_table(file: &Path, parse: impl FnOnce(&str) -> Result<Table>) -> Result<Table> {
+    let read =
+        || files::read_text(file)?.filter(|text| !text.trim().is_empty()).map_or(Ok(Table::new()), |text| parse(&text));
+    read().with_context(|| format!("cannot read {}", file.display()))
+}
+
+fn inherited_from(file: &Path) -> Result<Table> {
+    read_table(file, |text| {
+        // The error's own text quotes the line, which may hold a secret.
+        let line_of = |error: &toml::de::Error| {
+            error.span().map_or(1, |at| text.bytes().take(at.start).filter(|byte| *byte == b'\n').count() + 1)
+        };
+        let all: Value =
+            toml::from_str(text).map_err(|error| anyhow!("line {}: {}", line_of(&error), error.message()))?;
+        let mut kept = Table::new();
+        for key in INHERITED {
+            set(&mut kept, &key_path(key)?, key.split('.').fold(&all, |value, name| &value[name]).clone(), false);
+        }
+        ThreadKeys::read(&kept).map(|_| kept)
+    })
 }
 
 /// Says why threads could not start with this configuration.
 pub fn validate(table: &Table) -> Result<(), String> {
-    ThreadKeys::read(table).map(drop)
+    ThreadKeys::read(table).map(drop).map_err(|error| error.to_string())
 }
 
 pub fn version(table: &Table) -> String {
@@ -174,8 +276,7 @@ mod tests {
     #[test]
     fn flags_are_toml_or_text() {
         let flags = ["a.b=true", "a.c = [1, 2]", "model=opus", r#"p."x.y".on="1""#, "p.q@r.on=a=b"].map(String::from);
-        let config = Config::new(PathBuf::new(), &flags).unwrap();
         let expected = r#"{"a":{"b":true,"c":[1,2]},"model":"opus","p":{"x.y":{"on":"1"},"q@r":{"on":"a=b"}}}"#;
-        assert_eq!(serde_json::to_string(&config.flags).unwrap(), expected);
+        assert_eq!(serde_json::to_string(&parse_flags(&flags).unwrap()).unwrap(), expected);
     }
 }

@@ -51,7 +51,7 @@ impl Outcome {
 
 impl Suite<'_> {
     pub fn can_play(&self, scenario: &Scenario) -> bool {
-        self.stack.target != Target::Codex || scenario.header.adapter_only.is_none()
+        scenario.skipped_on(self.stack.target).is_none()
     }
 
     /// Leaves out what the target cannot play. `on_outcome` sees outcomes as they come, and the

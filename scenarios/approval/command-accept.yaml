@@ -4,7 +4,7 @@ model:
     - run: echo made > made.txt; echo out$((1+1))
   - say: Done.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Make a file
     until: item/commandExecution/requestApproval
   - file: made.txt

@@ -5,7 +5,7 @@ model:
   - run: touch other.txt
   - say: Done.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Repeat
     until: item/commandExecution/requestApproval
   - answer: acceptForSession

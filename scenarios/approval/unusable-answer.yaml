@@ -4,7 +4,7 @@ model:
   - run: touch second.txt
   - say: Neither ran.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Make two files
     until: item/commandExecution/requestApproval
   - answer: {code: -32601, message: no such dialog}

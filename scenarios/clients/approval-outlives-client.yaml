@@ -3,7 +3,7 @@ model:
   - run: echo made > made.txt
   - say: Done.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Make a file
     until: item/commandExecution/requestApproval
   - disconnect: main

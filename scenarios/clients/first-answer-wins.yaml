@@ -3,7 +3,7 @@ model:
   - run: touch never.txt
   - say: Very well.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Make a file
     until: item/commandExecution/requestApproval
   - connect: other

@@ -4,7 +4,7 @@ codex_breaks:
 model:
   - run: touch never.txt
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Start
     until: item/commandExecution/requestApproval
   - call: turn/interrupt

@@ -3,7 +3,7 @@ model:
   - run: echo hi
   - say: Saw both.
 steps:
-  - thread: {approvalPolicy: untrusted}
+  - thread: {approvalPolicy: untrusted, sandbox: danger-full-access}
   - turn: Start
     until: item/commandExecution/requestApproval
   - call: turn/start

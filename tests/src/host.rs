@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use codex_conform::model::MockModel;
 use codex_conform::scenario::Reply;
 use codex_conform::stack::programs::CODEX_VERSION;
-use codex_conform::stack::{Scratch, Server, Stack, Target, Transport, poll};
+use codex_conform::stack::{Scratch, Server, Stack, Target, Transport, add_real_codex, poll};
 use serde_json::Value;
 
 use crate::patiently;
@@ -25,7 +25,8 @@ impl Host {
         let (scratch, stack) = (Scratch::new()?, Stack::new(Target::Claude, None, CODEX_VERSION)?);
         let replies = script.iter().map(Reply::parse).collect::<Result<_>>()?;
         let model = MockModel::start(replies, &scratch.workspace()).await?;
-        let env = stack.configure(&scratch, &model.url, 0)?;
+        let mut env = stack.configure(&scratch, &model.url, 0)?;
+        add_real_codex(&mut env)?;
         std::os::unix::fs::symlink(&stack.command[0], scratch.bin().join("codex"))?;
         Ok(Self { env, model, stack, scratch })
     }

@@ -16,7 +16,7 @@ fn main() -> Result<()> {
     let library = Library::find(None)?;
     let scenarios = library.scenarios(&[])?;
     let shared = Arc::new((library, Stack::new(Target::Mock, None, CODEX_VERSION)?, Schema::of(CODEX_VERSION)?));
-    let trials = scenarios.into_iter().map(|scenario| {
+    let trials = scenarios.into_iter().filter(|scenario| scenario.skipped_on(Target::Mock).is_none()).map(|scenario| {
         let shared = shared.clone();
         Trial::test(scenario.id.clone(), move || {
             let (library, stack, schema) = &*shared;

@@ -55,6 +55,12 @@ pub struct TurnOptions {
     pub developer_instructions: Option<String>,
     /// For a client's title and summary threads: no tools, and no transcript.
     pub answer_only: bool,
+    /// Whether the project's own settings, hooks and MCP servers may take effect.
+    pub trusts_project: bool,
+    pub is_confined: bool,
+    pub auto_review: bool,
+    /// What the agent is told about its limits.
+    pub briefing: String,
 }
 
 #[derive(Debug)]
@@ -94,13 +100,25 @@ pub struct PermissionRequest {
     pub item: String,
     #[cfg_attr(test, serde(skip))]
     pub action: Action,
+    /// Why the agent wants to leave the sandbox.
     pub reason: Option<String>,
+    /// Whether one of the user's rules for the agent wants them asked.
+    pub has_ask_rule: bool,
+    /// The agent offers to have this judged by its own reviewer. If that is not wanted, it asks again.
+    pub is_offer_to_review: bool,
 }
 
 pub enum Verdict {
     Allow,
+    /// Runs a command behind the words of `launcher`.
+    Confine {
+        launcher: Vec<String>,
+        after_denial: String,
+    },
     /// Holds what the agent is told.
-    Deny(&'static str),
+    Deny(String),
+    Review,
+    NoReview,
 }
 
 #[derive(Debug)]

@@ -17,16 +17,20 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::config::Config;
 use crate::dispatch::Server;
+use crate::sandbox::wrapper;
 use crate::settings::{Environment, Settings};
 use crate::thread::Hub;
 use crate::transport;
 use args::{AppServer, Cli, Command, Route, Tool};
 
 pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
+    if arguments.get(1).is_some_and(|command| command == wrapper::COMMAND) {
+        return Ok(wrapper::run(&arguments[2..]));
+    }
     let environment = Environment::load()?;
     let settings = Settings::new(environment.clone())?;
     match args::route(&arguments) {
-        Route::Codex => return Ok(passthrough::run(settings.real_codex, &environment, &arguments[1..])),
+        Route::Codex => return Ok(passthrough::run(settings.named_codex, &environment, &arguments[1..])),
         Route::Version => {
             let suffix = settings.version_suffix().map(|suffix| format!(" ({suffix})")).unwrap_or_default();
             print(format!("codex-cli {}{suffix}", settings.version))?;
@@ -54,7 +58,7 @@ fn print(line: impl Display) -> Result<()> {
 }
 
 async fn app_server_command(settings: Settings, flags: Vec<String>, command: AppServer) -> Result<()> {
-    let config = Config::new(settings.home().join("config.json"), &flags)?;
+    let config = Config::new(&settings, &flags)?;
     match command.tool {
         Some(Tool::Proxy { sock, .. }) => proxy::run(&transport::unix::socket_path(&settings, sock)).await,
         Some(Tool::Daemon { action, .. }) => print(daemon::run(&settings, action, &flags).await?),

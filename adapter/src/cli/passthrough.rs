@@ -2,14 +2,13 @@
 
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::settings::Environment;
+use crate::settings::{Environment, is_this_program};
 use crate::transport::announce;
 
 /// Lists the programs that this very command line has been handed to. If it comes back to us,
@@ -51,9 +50,4 @@ fn hand_over(
     let mut command = Command::new(&codex);
     command.args(arguments).env_clear().envs(environment.iter()).env(TRIED, std::env::join_paths(tried)?);
     Err(command.exec()).with_context(|| format!("{} (CODEX_REAL, else PATH) cannot be run", codex.display()))
-}
-
-fn is_this_program(path: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    std::env::current_exe().is_ok_and(|own| identity(&own) == identity(path))
 }

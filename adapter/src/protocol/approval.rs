@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::CommandAction;
+use super::{CommandAction, LOCAL_ENVIRONMENT, shell_invocation};
 
 #[derive(Serialize)]
 pub struct ServerRequest {
@@ -26,7 +26,8 @@ pub enum Ask {
         command: String,
         cwd: PathBuf,
         command_actions: [CommandAction; 1],
-        available_decisions: [Decision; 4],
+        proposed_execpolicy_amendment: Option<Vec<String>>,
+        available_decisions: Vec<Decision>,
     },
     #[serde(rename = "item/fileChange/requestApproval")]
     FileChange {
@@ -34,6 +35,69 @@ pub enum Ask {
         about: AskAbout,
         grant_root: (),
     },
+    #[serde(rename = "mcpServer/elicitation/request")]
+    Elicitation(Elicitation),
+}
+
+impl Ask {
+    /// `proposal` is the rule that "always allow" would save.
+    pub fn command(about: AskAbout, line: String, cwd: PathBuf, proposal: Option<Vec<String>>) -> Self {
+        let lasting = match proposal.clone() {
+            Some(execpolicy_amendment) => Decision::AcceptWithExecpolicyAmendment { execpolicy_amendment },
+            None => Decision::AcceptForSession,
+        };
+        Self::Command {
+            about,
+            kind: "command",
+            environment_id: LOCAL_ENVIRONMENT,
+            command: shell_invocation(&line),
+            cwd,
+            command_actions: [CommandAction::Unknown { command: line }],
+            proposed_execpolicy_amendment: proposal,
+            available_decisions: vec![Decision::Accept, lasting, Decision::Cancel],
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Elicitation {
+    thread_id: String,
+    turn_id: String,
+    server_name: String,
+    mode: &'static str,
+    message: String,
+    requested_schema: Value,
+    #[serde(rename = "_meta")]
+    meta: ToolApproval,
+}
+
+/// Makes clients draw an elicitation as the approval of a tool call.
+#[derive(Serialize)]
+struct ToolApproval {
+    codex_approval_kind: &'static str,
+    persist: &'static str,
+    tool_params: Value,
+    reason: Option<String>,
+}
+
+impl Elicitation {
+    pub fn for_tool(about: AskAbout, server: &str, tool: &str, tool_params: Value) -> Self {
+        Self {
+            thread_id: about.thread_id,
+            turn_id: about.turn_id,
+            server_name: server.into(),
+            mode: "form",
+            message: format!("Allow the {server} MCP server to run tool \"{tool}\"?"),
+            requested_schema: serde_json::json!({ "type": "object", "properties": {} }),
+            meta: ToolApproval {
+                codex_approval_kind: "mcp_tool_call",
+                persist: "session",
+                tool_params,
+                reason: about.reason,
+            },
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -47,17 +111,40 @@ pub struct AskAbout {
 }
 
 #[derive(Deserialize)]
-pub struct Answer {
-    pub decision: Decision,
+#[serde(untagged)]
+pub enum Answer {
+    Approval {
+        decision: Decision,
+    },
+    Elicitation {
+        action: Decision,
+        #[serde(rename = "_meta")]
+        meta: Option<AnswerMeta>,
+    },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Deserialize)]
+pub struct AnswerMeta {
+    persist: Option<String>,
+}
+
+impl Answer {
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::Elicitation { action: Decision::Accept, meta: Some(AnswerMeta { persist: Some(_) }) } => {
+                Decision::AcceptForSession
+            }
+            Self::Approval { decision } | Self::Elicitation { action: decision, .. } => decision,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Decision {
     Accept,
     AcceptForSession,
-    #[serde(skip_serializing)]
-    AcceptWithExecpolicyAmendment(IgnoredAny),
+    AcceptWithExecpolicyAmendment { execpolicy_amendment: Vec<String> },
     Decline,
     Cancel,
 }

@@ -188,9 +188,11 @@ pub enum UserInput {
     },
 }
 
+pub const SHELL: &str = "/bin/bash";
+
 /// A command line in the form that clients take apart again to show it.
 pub fn shell_invocation(line: &str) -> String {
-    shell_words(&["/bin/bash", "-c", line])
+    shell_words(&[SHELL, "-c", line])
 }
 
 pub fn shell_words(words: &[&str]) -> String {

@@ -80,6 +80,18 @@ pub enum SandboxPolicy {
     WorkspaceWrite(WorkspaceWrite),
 }
 
+impl SandboxPolicy {
+    pub fn has_network(&self) -> bool {
+        match self {
+            Self::DangerFullAccess => true,
+            Self::ExternalSandbox { network_access } => *network_access == ExternalNetwork::Enabled,
+            Self::ReadOnly { network_access } | Self::WorkspaceWrite(WorkspaceWrite { network_access, .. }) => {
+                *network_access
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct WorkspaceWrite {

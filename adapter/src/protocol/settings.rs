@@ -1,5 +1,6 @@
 //! A thread's settings.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,10 @@ pub struct SettingsChange {
     pub summary: Option<ReasoningSummary>,
     pub collaboration_mode: Option<CollaborationMode>,
     pub approval_policy: Option<ApprovalPolicy>,
+    pub approvals_reviewer: Option<Reviewer>,
+    /// The thread's own `network_proxy` rules, which come with its `config`.
+    #[serde(skip)]
+    pub domains: Option<BTreeMap<String, String>>,
     pub sandbox: Option<SandboxMode>,
     pub sandbox_policy: Option<SandboxPolicy>,
     pub permissions: Option<String>,

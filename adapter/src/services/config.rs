@@ -79,6 +79,10 @@ pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
     // The App's MCP page is unavailable without this origin.
     let mut origins = BTreeMap::from([("mcp_servers".to_owned(), saved.origin.clone())]);
     let mut layers = vec![saved];
+    let inherited = call.hub.config.inherited()?;
+    if !inherited.is_empty() {
+        layers.push(layer(Source::User { file: call.hub.config.codex_file.clone(), profile: () }, inherited));
+    }
     if !call.hub.config.flags.is_empty() {
         layers.insert(0, layer(Source::SessionFlags, call.hub.config.flags.clone()));
     }

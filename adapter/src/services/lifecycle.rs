@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::history::{describe, find, warn_of_full_history};
 use super::{Call, id_of, thread_id, thread_not_found};
 use crate::client::{Replied, Reply};
-use crate::config::{Table, fill_in};
 use crate::protocol::*;
 use crate::store::{Database, ThreadKey, ThreadRecord, ThreadState};
 use crate::thread::{apply_change, initial_settings};
@@ -27,7 +26,7 @@ pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<Threa
         session: None,
         usage: None,
     };
-    fill_in(&mut params.change, call.hub.config.effective()?, params.config)?;
+    call.hub.config.fill_in(&mut params.change, params.config, None)?;
     let (settings, notices) = apply_change(&state, params.change, adapter)?;
     state.settings = settings;
     let id = new_id();
@@ -41,8 +40,8 @@ pub async fn resume(
     reply: Reply<ThreadResumeResponse>,
 ) -> RpcResult<Replied> {
     let id = id_of("session", &params.thread_id)?;
-    fill_in(&mut params.change, Table::new(), params.config.take())?;
     let (key, record) = stored(&call, &id).await?;
+    call.hub.config.fill_in(&mut params.change, params.config.take(), Some(&record.state.settings.cwd))?;
     if record.archived {
         return Err(RpcError::invalid(format!(
             "session {id} is archived. Run `codex unarchive {id}` to unarchive it first."

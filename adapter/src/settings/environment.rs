@@ -17,16 +17,18 @@ pub struct Environment(BTreeMap<OsString, OsString>);
 impl Environment {
     pub fn load() -> Result<Self> {
         let mut environment: Self = std::env::vars_os().collect();
-        let path = match environment.get("CLAUDE_CODEX_RUNTIME_ENV") {
-            Some(path) => PathBuf::from(path),
-            None => environment.home().join(".claude-codex/runtime.env"),
-        };
+        let path = environment.runtime_file();
         match std::fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             text => text.map_err(Into::into).and_then(|text| env_file::apply(&text, &mut environment)),
         }
         .with_context(|| format!("cannot read {}", path.display()))?;
         Ok(environment)
+    }
+
+    pub fn runtime_file(&self) -> PathBuf {
+        let named = self.get("CLAUDE_CODEX_RUNTIME_ENV").map(|path| super::absolute(path.as_ref()));
+        named.unwrap_or_else(|| self.home().join(".claude-codex/runtime.env"))
     }
 
     /// An empty value counts as unset.
@@ -63,6 +65,13 @@ impl Environment {
             .filter(|path| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0))
     }
 
+    /// The programs that a setting can mean: the one at its path, or those of its name on `PATH`.
+    pub fn find(&self, program: &Path) -> impl Iterator<Item = PathBuf> {
+        let is_name = program.components().count() == 1;
+        let at_path = Some(super::absolute(program)).filter(|path| !is_name && path.is_file());
+        at_path.into_iter().chain(self.programs(program).filter(move |_| is_name))
+    }
+
     /// Hides the credentials among these variables in text that another program wrote.
     pub fn redact(&self, text: &str) -> String {
         // Short values, such as `1`, are switches and would match everywhere.
@@ -74,7 +83,7 @@ impl Environment {
     }
 }
 
-fn looks_secret(name: &str) -> bool {
+pub fn looks_secret(name: &str) -> bool {
     ["TOKEN", "KEY", "SECRET", "PASSWORD", "AUTH", "HEADERS"].iter().any(|word| name.contains(word))
 }
 

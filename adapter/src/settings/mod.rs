@@ -4,6 +4,7 @@ mod env_file;
 mod environment;
 mod value;
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use anyhow::{Context, Result};
 use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
-pub use environment::Environment;
+pub use environment::{Environment, looks_secret};
 use value::{Clearable, SettingValue};
 pub use value::{Effort, WsAuth};
 
@@ -40,7 +41,9 @@ settings! {
     /// The Claude Code program: a path, or a name to find on `PATH`.
     pub claude: PathBuf = ("CLAUDE_CODEX_CLI", "claude");
     /// The real Codex, which gets every command but `app-server`. Unset, the next `codex` on `PATH`.
-    pub real_codex: Option<PathBuf> = ("CODEX_REAL", "");
+    pub named_codex: Option<PathBuf> = ("CODEX_REAL", "");
+    /// The bubblewrap that confines commands on Linux. Unset, the system's, else the one that real Codex comes with.
+    pub bubblewrap: Option<PathBuf> = ("CLAUDE_CODEX_BWRAP", "");
     /// Codex's folder. Unset, `~/.codex`.
     codex_home: Option<PathBuf> = ("CODEX_HOME", "");
     /// The adapter's folder. Unset, `claude-codex-adapter` in Codex's folder.
@@ -101,6 +104,27 @@ impl Settings {
         absolute(&self.home.clone().unwrap_or_else(|| self.codex_home().join("claude-codex-adapter")))
     }
 
+    pub fn claude_folder(&self) -> PathBuf {
+        self.environment
+            .get("CLAUDE_CONFIG_DIR")
+            .map_or_else(|| self.environment.home().join(".claude"), |folder| absolute(folder.as_ref()))
+    }
+
+    /// Where Claude Code notes which projects the user trusts.
+    pub fn claude_state_file(&self) -> PathBuf {
+        let named = self.environment.get("CLAUDE_CONFIG_DIR").map(|_| self.claude_folder());
+        named.unwrap_or_else(|| self.environment.home()).join(".claude.json")
+    }
+
+    pub fn find_claude(&self) -> Option<PathBuf> {
+        self.environment.find(&self.claude).next()
+    }
+
+    pub fn real_codex(&self) -> Option<PathBuf> {
+        let name = self.named_codex.as_deref().unwrap_or("codex".as_ref());
+        self.environment.find(name).find(|program| !is_this_program(program))
+    }
+
     pub fn helper_model(&self) -> &str {
         self.summary_model.as_ref().unwrap_or(&self.title_model)
     }
@@ -108,6 +132,11 @@ impl Settings {
     pub fn version_suffix(&self) -> Option<&str> {
         Some(self.version_suffix.0.as_str()).filter(|suffix| !suffix.is_empty())
     }
+}
+
+pub fn is_this_program(path: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    std::env::current_exe().is_ok_and(|own| identity(&own) == identity(path))
 }
 
 /// A path as Codex reads it: from the working folder, without `.` or a final slash.

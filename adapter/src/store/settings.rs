@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::*;
+use crate::sandbox::Domains;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct ChatSettings {
@@ -16,7 +17,9 @@ pub struct ChatSettings {
     pub summary: Option<ReasoningSummary>,
     pub mode: Mode,
     pub approval_policy: ApprovalPolicy,
+    pub reviewer: Reviewer,
     pub sandbox: SandboxPolicy,
+    pub domains: Option<Domains>,
     pub profile: Option<String>,
     pub base_instructions: Option<String>,
     pub developer_instructions: Option<String>,
@@ -56,7 +59,7 @@ impl ChatSettings {
             model: self.model.clone(),
             model_provider: PROVIDER,
             approval_policy: self.approval_policy,
-            approvals_reviewer: Reviewer::User,
+            approvals_reviewer: self.reviewer,
             active_permission_profile: self.profile.clone().map(|id| ActiveProfile { id, extends: () }),
             multi_agent_mode: "explicitRequestOnly",
             service_tier: (),

@@ -13,7 +13,8 @@ use super::{Hub, Job};
 use crate::activity::Busy;
 use crate::backend::Backend;
 use crate::client::{Audience, Client, Replied, Reply};
-use crate::policy::Action;
+use crate::config::InFolder;
+use crate::policy::{Action, Place};
 use crate::protocol::*;
 use crate::store::ThreadRecord;
 
@@ -28,7 +29,11 @@ pub struct Chat {
     pub(super) backend: Box<dyn Backend>,
     pub(super) subscribers: Audience,
     pub(super) turn: Option<ActiveTurn>,
-    pub(super) approved_for_session: HashSet<Action>,
+    pub(super) approved_for_session: HashSet<(Action, Place)>,
+    /// The configuration as of the last turn's start, or why it cannot be read.
+    pub(super) folder: Result<InFolder, String>,
+    /// The notices about the sandbox that the user has had.
+    pub(super) explained: HashSet<String>,
     pub(super) status: watch::Sender<ThreadStatus>,
     /// Whether `record.state` differs from what is stored.
     pub(super) state_changed: bool,
@@ -48,6 +53,8 @@ impl Chat {
             subscribers: Audience::default(),
             turn: None,
             approved_for_session: HashSet::new(),
+            folder: Err("the configuration has not been read".into()),
+            explained: HashSet::new(),
             status,
             state_changed: false,
             save_at: None,
@@ -103,11 +110,11 @@ impl Chat {
     }
 
     pub(super) async fn prepare(&mut self) {
-        let options = self.turn_options(None);
+        // Spawning takes a moment, so the reply goes out first.
+        tokio::task::yield_now().await;
+        let options = self.turn_options(None).await;
         // A helper's process needs the schema, which comes only with its turn.
         if !options.answer_only {
-            // Spawning takes a moment, so the reply goes out first.
-            tokio::task::yield_now().await;
             self.backend.prepare(&options).await;
         }
     }
@@ -140,6 +147,7 @@ impl Chat {
             self.end_turn(outcome).await;
         }
         self.backend.stop().await;
+        self.bounds().inspect(|bounds| self.hub.sandbox.sweep(bounds));
         self.snapshot().await;
         if let Some(key) = self.record.key {
             let released = self.hub.store.run(move |database| database.release(key)).await;

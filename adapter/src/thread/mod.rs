@@ -3,6 +3,7 @@
 mod approvals;
 mod chat;
 mod items;
+mod limits;
 mod resume;
 mod settings;
 mod turn;
@@ -21,6 +22,7 @@ use crate::backend::ClaudeCode;
 use crate::client::{Audience, Client};
 use crate::config::Config;
 use crate::protocol::ThreadStatus;
+use crate::sandbox::Sandbox;
 use crate::settings::Settings;
 use crate::store::{Store, ThreadRecord};
 pub use chat::Chat;
@@ -34,6 +36,7 @@ pub struct Hub {
     pub config: Config,
     pub store: Store,
     pub claude: Arc<ClaudeCode>,
+    pub sandbox: Sandbox,
     pub clients: Audience,
     pub activity: Activity,
     loaded: Mutex<BTreeMap<String, ThreadHandle>>,
@@ -69,6 +72,7 @@ impl Hub {
         Arc::new(Self {
             store: Store::new(&settings.home(), settings.database_timeout),
             claude: ClaudeCode::new(settings.clone()),
+            sandbox: Sandbox::new(settings.clone()),
             settings,
             config,
             clients: Audience::default(),

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::Chat;
 use crate::backend::TurnOptions;
 use crate::client::{Replied, Reply};
+use crate::policy::briefing;
 use crate::protocol::*;
 use crate::settings::{Effort, Settings, absolute};
 use crate::store::{ChatSettings, ThreadState};
@@ -22,7 +23,9 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
         summary: None,
         mode: Mode::default(),
         approval_policy: ApprovalPolicy::default(),
+        reviewer: Reviewer::default(),
         sandbox: sandbox.policy(),
+        domains: None,
         profile: Some(sandbox.profile().into()),
         base_instructions: None,
         developer_instructions: None,
@@ -69,6 +72,8 @@ pub fn apply_change(
         (None, _) => {}
     }
     settings.approval_policy = change.approval_policy.unwrap_or(settings.approval_policy);
+    settings.reviewer = change.approvals_reviewer.unwrap_or(settings.reviewer);
+    settings.domains = change.domains.or(settings.domains);
     settings.cwd = change.cwd.map_or(settings.cwd, |cwd| absolute(&cwd));
     settings.workspace_roots = change.runtime_workspace_roots.or(settings.workspace_roots);
     settings.base_instructions = change.base_instructions.or(settings.base_instructions);
@@ -103,6 +108,9 @@ impl Chat {
 
     pub(super) fn adopt_settings(&mut self, settings: ChatSettings, notices: Vec<String>) {
         notices.iter().for_each(|notice| self.warn(notice));
+        if settings.sandbox != self.record.state.settings.sandbox {
+            self.approved_for_session.clear();
+        }
         if settings != self.record.state.settings {
             let thread_settings = &settings.describe();
             self.subscribers.notify(&Notification::SettingsUpdated { thread_id: &self.record.id, thread_settings });
@@ -111,7 +119,10 @@ impl Chat {
         }
     }
 
-    pub(super) fn turn_options(&self, output_schema: Option<Value>) -> TurnOptions {
+    /// Reads the folder's configuration again, which then holds for the whole turn.
+    pub(super) async fn turn_options(&mut self, output_schema: Option<Value>) -> TurnOptions {
+        self.folder = self.hub.config.in_folder(&self.record.state.settings.cwd).map_err(|fault| format!("{fault:#}"));
+        let limits = self.limits().await;
         let settings = &self.record.state.settings;
         let effort = match settings.effort.as_deref() {
             Some("none") => None,
@@ -128,6 +139,10 @@ impl Chat {
             base_instructions: settings.base_instructions.clone(),
             developer_instructions: settings.developer_instructions.clone(),
             answer_only: is_helper(&self.record.state),
+            trusts_project: self.folder.as_ref().is_ok_and(|folder| folder.project.is_trusted()),
+            is_confined: limits.bounds.is_some(),
+            auto_review: settings.reviewer == Reviewer::AutoReview && limits.bounds.is_some(),
+            briefing: briefing::of(&limits),
         }
     }
 }

@@ -85,7 +85,8 @@ impl Chat {
         let replied = reply.send(&response);
         self.announce_turn();
         self.announce_items(&message);
-        self.backend.start(prompt, &self.turn_options(params.output_schema)).await;
+        let options = self.turn_options(params.output_schema).await;
+        self.backend.start(prompt, &options).await;
         Ok(replied)
     }
 

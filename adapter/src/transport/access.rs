@@ -17,6 +17,7 @@ use uuid::Uuid;
 use super::websocket::{plain, upgrade};
 use super::{announce, peer};
 use crate::files;
+use crate::sandbox::networked;
 use crate::settings::{Settings, WsAuth};
 
 const SUBPROTOCOL: &str = "claude-codex.v1";
@@ -31,7 +32,7 @@ pub struct AccessFlags {
     ws_auth: Option<WsAuth>,
     /// A file of mode 0600 that holds the token
     #[arg(long, value_name = "PATH")]
-    ws_token_file: Option<PathBuf>,
+    pub(super) ws_token_file: Option<PathBuf>,
     /// The SHA-256 digest of the token
     #[arg(long, value_name = "HEX")]
     ws_token_sha256: Option<String>,
@@ -50,7 +51,8 @@ pub struct Access {
 
 enum Admits {
     Token([u8; 32]),
-    OwnUser,
+    /// Holds the adapter's folder.
+    OwnUser(PathBuf),
     Anyone,
 }
 
@@ -81,7 +83,7 @@ impl Access {
         } else if wants_token || !peer::can_tell(address) {
             Admits::Token(own_token(&settings.home().join("ws-token"))?)
         } else {
-            Admits::OwnUser
+            Admits::OwnUser(settings.home())
         };
         Ok(Self { admits, origins: flags.ws_allowed_origins.unwrap_or_else(|| settings.ws_allowed_origins.clone()) })
     }
@@ -112,7 +114,14 @@ impl Access {
             Admits::Token(digest) if !tokens.any(|token| Sha256::digest(token).ct_eq(digest).into()) => {
                 return plain(StatusCode::UNAUTHORIZED);
             }
-            Admits::OwnUser if !peer::is_own_user(theirs, ours) => {
+            // It comes first: a command that ends meanwhile has closed its socket, which then has no user.
+            Admits::OwnUser(home) if networked::is_any_running(home) && !peer::is_unconfined(theirs, ours) => {
+                tracing::warn!(
+                    "refused a connection that may be a sandboxed command's; require a token to let in tunnels"
+                );
+                return plain(StatusCode::FORBIDDEN);
+            }
+            Admits::OwnUser(_) if !peer::is_own_user(theirs, ours) => {
                 tracing::warn!("refused a connection from another user; to serve other users, require a token");
                 return plain(StatusCode::FORBIDDEN);
             }

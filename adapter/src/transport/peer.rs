@@ -2,9 +2,27 @@
 
 use std::io;
 use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
 
 pub fn is_own_user(theirs: SocketAddr, ours: SocketAddr) -> bool {
-    owner(theirs, ours).is_ok_and(|user| user == nix::unistd::geteuid().as_raw())
+    owner(theirs, ours).is_ok_and(|owner| owner.user == nix::unistd::geteuid().as_raw())
+}
+
+/// Whether a process outside any sandbox is seen to hold the other end. A confined one can hide.
+pub fn is_unconfined(theirs: SocketAddr, ours: SocketAddr) -> bool {
+    let Ok(owner) = owner(theirs, ours) else { return false };
+    let socket = PathBuf::from(format!("socket:[{}]", owner.inode));
+    let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let namespace = |process: &Path| process.join("ns/pid").read_link().ok();
+    let own = namespace("/proc/self".as_ref());
+    entries("/proc".into())
+        .filter(|process| own.is_some() && namespace(process) == own)
+        .any(|process| entries(process.join("fd")).any(|file| file.read_link().is_ok_and(|target| target == socket)))
+}
+
+struct Owner {
+    user: u32,
+    inode: u32,
 }
 
 /// Tries it on a connection of our own. Where the system does not say, a listener needs a token.
@@ -19,14 +37,14 @@ pub fn can_tell(mut address: SocketAddr) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn owner(_from: SocketAddr, _to: SocketAddr) -> io::Result<u32> {
+fn owner(_from: SocketAddr, _to: SocketAddr) -> io::Result<Owner> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Asks the kernel about one socket, as sock_diag(7) describes. Reading `/proc/net/tcp` instead
 /// takes milliseconds, and can miss a row while others come and go.
 #[cfg(target_os = "linux")]
-fn owner(from: SocketAddr, to: SocketAddr) -> io::Result<u32> {
+fn owner(from: SocketAddr, to: SocketAddr) -> io::Result<Owner> {
     use std::io::{Read, Write};
     use std::net::IpAddr;
     use std::os::fd::FromRawFd;
@@ -77,7 +95,7 @@ fn owner(from: SocketAddr, to: SocketAddr) -> io::Result<u32> {
     let is_open = reply[KIND..].starts_with(&SOCK_DIAG_BY_FAMILY.to_ne_bytes())
         && reply[PORTS..].starts_with(&ports)
         && word(INODE) != 0;
-    if is_open { Ok(word(USER)) } else { Err(io::ErrorKind::NotFound.into()) }
+    if is_open { Ok(Owner { user: word(USER), inode: word(INODE) }) } else { Err(io::ErrorKind::NotFound.into()) }
 }
 
 #[cfg(all(test, target_os = "linux"))]

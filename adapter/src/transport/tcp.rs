@@ -14,6 +14,7 @@ pub async fn serve(server: &Server, address: &str, flags: AccessFlags) -> Result
     let found = lookup_host(address).await.with_context(cannot_listen)?;
     // `localhost` may also name ::1, and clients try IPv4 first.
     let socket_address = found.min_by_key(|found| found.is_ipv6()).with_context(cannot_listen)?;
+    flags.ws_token_file.iter().for_each(|file| server.hub.sandbox.hide(file));
     let access = Arc::new(Access::new(flags, &server.hub.settings, socket_address)?);
     let listener = TcpListener::bind(socket_address).await.with_context(cannot_listen)?;
     announce(format!("listening on ws://{}", listener.local_addr()?));

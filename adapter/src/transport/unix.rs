@@ -54,6 +54,7 @@ pub(super) async fn serve(server: &Server, path: PathBuf) -> Result<()> {
         announce(format!("a server is already listening on unix://{}", path.display()));
         return Ok(());
     };
+    server.hub.sandbox.hide(&path);
     announce(format!("listening on unix://{}", path.display()));
     let serve = |stream| {
         let server = server.clone();

@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
     /// The stack to compare with real Codex
-    #[arg(long, default_value = "mock")]
+    #[arg(long, default_value = "claude")]
     target: Target,
     /// Another server to put in the adapter's place; `app-server …` is appended
     #[arg(long, value_name = "PROGRAM ARGS")]
@@ -29,8 +29,9 @@ pub struct Args {
 
 pub(super) fn run(args: Args) -> Result<Verdict> {
     let (library, mut scenarios) = args.selection.load()?;
-    scenarios.retain(|scenario| scenario.header.adapter_only.is_none());
-    ensure!(!scenarios.is_empty(), "every matching scenario is for the adapter only");
+    scenarios
+        .retain(|scenario| [Target::Codex, args.target].iter().all(|target| scenario.skipped_on(*target).is_none()));
+    ensure!(!scenarios.is_empty(), "no matching scenario can be played on both sides");
     let mut declarations = Declarations::load(&library)?;
     let codex = Stack::new(Target::Codex, None, &args.codex)?;
     let adapter = Stack::new(args.target, args.command.as_deref(), &args.codex)?;
@@ -44,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
         declarations.judge(&codex.scenario.id, &codex.lines, &adapter.lines);
     }
     let declared = declarations.matched;
-    let findings = declarations.finish(args.selection.is_everything());
+    let findings = declarations.finish(args.selection.is_everything() && args.target != Target::Mock);
     findings.iter().for_each(|finding| println!("{finding}"));
     let failed = args.runner.report_failures(&on_codex)? + args.runner.report_failures(&on_adapter)?;
     println!(

@@ -73,9 +73,9 @@ fn tool_call<'a>(part: &'a Part, workspace: &Path) -> Option<(&'a str, Value)> {
         Part::Run { run, escalate: Some(reason) } => {
             ("Bash", json!({ "command": run, "description": reason, "dangerouslyDisableSandbox": true }))
         }
-        Part::Write { write, content } => ("Write", json!({ "file_path": workspace.join(write), "content": content })),
+        Part::Write { write, content } => ("Write", json!({ "file_path": path_in(workspace, write), "content": content })),
         Part::Edit { edit, old, new } => {
-            ("Edit", json!({ "file_path": workspace.join(edit), "old_string": old, "new_string": new }))
+            ("Edit", json!({ "file_path": path_in(workspace, edit), "old_string": old, "new_string": new }))
         }
         Part::Ask { ask, options } => {
             let options: Vec<_> = options.iter().map(|label| json!({ "label": label, "description": label })).collect();
@@ -88,6 +88,14 @@ fn tool_call<'a>(part: &'a Part, workspace: &Path) -> Option<(&'a str, Value)> {
         Part::Tool { tool, input } => (tool, input.clone()),
         Part::Say { .. } | Part::Think { .. } | Part::Fail { .. } | Part::Pause {} => return None,
     })
+}
+
+/// Without the `..` that a model would leave out.
+fn path_in(workspace: &Path, name: &str) -> PathBuf {
+    match (name.strip_prefix("../"), workspace.parent()) {
+        (Some(rest), Some(parent)) => path_in(parent, rest),
+        _ => workspace.join(name),
+    }
 }
 
 fn message(number: usize, model: &str, content: Value) -> Value {

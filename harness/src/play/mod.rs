@@ -76,6 +76,9 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
     let mut variables = Variables::default();
     names.iter().for_each(|(name, text)| variables.set(name, text.as_str()));
     let mut env = stack.configure(&scratch, &model.url, scenario.header.retries)?;
+    if scenario.header.real_programs.is_some() && stack.claude.is_some() {
+        crate::stack::add_real_codex(&mut env)?;
+    }
     env.extend(scenario.header.env.iter().map(|(name, value)| (name.clone(), variables.fill_text(value))));
 
     let mut player = Player {

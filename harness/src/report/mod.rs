@@ -88,7 +88,7 @@ impl<'a> Case<'a> {
                 None => Status::Skipped,
             },
             duration_ms: outcome.map_or(0, |outcome| outcome.duration.as_millis() as u64),
-            skipped_because: scenario.header.adapter_only.as_deref().filter(|_| outcome.is_none()),
+            skipped_because: scenario.skipped_on(target),
             failures: outcome.map_or(&[], |outcome| &outcome.failures),
             outcome,
         }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 
 use crate::check::Invariant;
+use crate::stack::Target;
 pub use library::Library;
 pub use script::{Chunks, Part, Reply};
 pub use step::{Action, Ending, MAIN_SERVER, ModelCheck, Saves, Step};
@@ -31,6 +32,8 @@ pub struct Header {
     pub about: String,
     /// Why the scenario means nothing for real Codex.
     pub adapter_only: Option<String>,
+    /// Why the scenario cannot be played on the mock. The adapter then gets real Codex, and with it a sandbox.
+    pub real_programs: Option<String>,
     /// The invariants that real Codex is known to break here, with how.
     pub codex_breaks: BTreeMap<Invariant, String>,
     pub files: BTreeMap<String, FileContent>,
@@ -51,6 +54,7 @@ pub enum FileContent {
 struct Document {
     about: String,
     adapter_only: Option<String>,
+    real_programs: Option<String>,
     #[serde(default)]
     codex_breaks: BTreeMap<Invariant, String>,
     #[serde(default)]
@@ -67,7 +71,7 @@ struct Document {
 impl Scenario {
     pub fn parse(id: &str, text: &str) -> Result<Self> {
         let file = file_of(id);
-        let Document { about, adapter_only, codex_breaks, files, env, retries, model, steps } =
+        let Document { about, adapter_only, real_programs, codex_breaks, files, env, retries, model, steps } =
             parse_yaml(text).with_context(|| file.clone())?;
         ensure!(!steps.is_empty(), "{file}: it has no steps");
         for path in files.keys() {
@@ -81,10 +85,19 @@ impl Scenario {
             |entry: &Spanned<Value>| Step::parse(line_of(entry), &entry.value).with_context(|| at(line_of(entry)));
         Ok(Self {
             id: id.into(),
-            header: Header { about, adapter_only, codex_breaks, files, env, retries },
+            header: Header { about, adapter_only, real_programs, codex_breaks, files, env, retries },
             model: model.iter().map(reply).collect::<Result<_>>()?,
             steps: steps.iter().map(step).collect::<Result<_>>()?,
         })
+    }
+
+    /// Why the scenario is not for this target, if it is not.
+    pub fn skipped_on(&self, target: Target) -> Option<&str> {
+        match target {
+            Target::Mock => self.header.real_programs.as_deref(),
+            Target::Claude => None,
+            Target::Codex => self.header.adapter_only.as_deref(),
+        }
     }
 
     pub fn file(&self) -> String {

@@ -18,6 +18,7 @@ pub use server::{Server, poll};
 
 /// The name of the mock model's provider in Codex's configuration.
 const CODEX_PROVIDER: &str = "mock-provider";
+const BUBBLEWRAP: &str = "CLAUDE_CODEX_BWRAP";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Target {
@@ -106,6 +107,9 @@ impl Stack {
         std::os::unix::fs::symlink(claude, scratch.bin().join("claude"))?;
         let settings = [
             ("CLAUDE_CODEX_CLI", claude.display().to_string()),
+            // What the machine happens to have installed must not change a result.
+            ("CODEX_REAL", scratch.bin().join("no-codex").display().to_string()),
+            (BUBBLEWRAP, scratch.bin().join("no-bwrap").display().to_string()),
             ("ANTHROPIC_BASE_URL", model_url.into()),
             ("ANTHROPIC_API_KEY", "key-for-the-mock-model".into()),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
@@ -114,6 +118,13 @@ impl Stack {
         env.extend(settings.map(|(name, value)| (name.to_owned(), value)));
         Ok(env)
     }
+}
+
+/// Gives the adapter the pinned Codex, and lets it find a sandbox.
+pub fn add_real_codex(env: &mut BTreeMap<String, String>) -> Result<()> {
+    env.remove(BUBBLEWRAP);
+    env.insert("CODEX_REAL".into(), programs::codex(programs::CODEX_VERSION)?.display().to_string());
+    Ok(())
 }
 
 /// The server runs elsewhere with another PATH, so the program and any file it is given are found here.

@@ -1,16 +1,18 @@
 //! The native backend: one Claude Code process per thread, spoken to in stream-json.
 
+mod callbacks;
+mod confine;
 mod failure;
 mod launch;
 mod models;
 mod process;
 mod prose;
+mod review;
 mod session;
 mod tools;
 mod translate;
 mod wire;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -45,17 +47,12 @@ impl ClaudeCode {
     /// Deletes Claude Code's own transcript of a conversation.
     pub fn forget(&self, session: &str) {
         let Ok(session) = Uuid::parse_str(session) else { return };
-        let projects = std::fs::read_dir(self.config_folder().join("projects"));
+        let projects = std::fs::read_dir(self.settings.claude_folder().join("projects"));
         for project in projects.into_iter().flatten().flatten() {
             let side_files = project.path().join(session.to_string());
             // Only one project has them.
             let _ = std::fs::remove_file(side_files.with_extension("jsonl"));
             let _ = std::fs::remove_dir_all(side_files);
         }
-    }
-
-    fn config_folder(&self) -> PathBuf {
-        let environment = &self.settings.environment;
-        environment.get("CLAUDE_CONFIG_DIR").map_or_else(|| environment.home().join(".claude"), PathBuf::from)
     }
 }

@@ -11,7 +11,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
-use super::wire::{Input, Output, Request};
+use super::wire::{Answer, AnswerBody, Input, Output, Request};
 use crate::lines::{Line, Lines};
 use crate::protocol::MAX_MESSAGE_BYTES;
 
@@ -58,6 +58,10 @@ impl Process {
         let request_id = format!("req_{}", self.requests);
         self.send(&Input::ControlRequest { request_id: &request_id, request });
         request_id
+    }
+
+    pub fn answer(&mut self, request_id: &str, response: AnswerBody) {
+        self.send(&Input::ControlResponse { response: Answer::Success { request_id, response } });
     }
 
     /// Returns `None` once the output has ended. Cancelling it loses nothing.

@@ -1,25 +1,25 @@
 //! One thread's conversation with Claude Code, across as many processes as it takes.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use async_trait::async_trait;
-use serde_json::Value;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout_at};
 
+use super::callbacks::{Callbacks, Context};
 use super::process::Process;
-use super::tools::ToolCall;
+use super::review::Reviewer;
 use super::translate::Translator;
 use super::wire::*;
 use super::{ClaudeCode, failure, launch};
-use crate::backend::{Backend, Event, Outcome, Part, PermissionRequest, Prompt, TurnOptions, Verdict};
+use crate::backend::{Backend, Event, Outcome, Part, Prompt, TurnOptions, Verdict};
 use crate::files;
-use crate::policy::Action;
 use crate::protocol::TurnError;
+use crate::settings::Settings;
 
 const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
 const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
@@ -42,8 +42,9 @@ struct Live {
     options: TurnOptions,
     /// Our unanswered requests about its set-up.
     unconfirmed: Vec<String>,
-    /// The input of each call that waits for a verdict.
-    asking: HashMap<String, Value>,
+    /// Our unanswered request for auto mode, whose refusal is no failure.
+    auto_mode_request: Option<String>,
+    callbacks: Callbacks,
     has_background_work: bool,
     /// When it began to be set up, or to be idle.
     since: Instant,
@@ -80,13 +81,9 @@ impl Backend for Session {
     }
 
     fn decide(&mut self, request: &str, verdict: Verdict) {
-        let Some(live) = &mut self.live else { return };
-        let Some(updated_input) = live.asking.remove(request) else { return };
-        let permission = match verdict {
-            Verdict::Allow => Permission::Allow { updated_input },
-            Verdict::Deny(message) => Permission::Deny { message },
-        };
-        live.answer(request, AnswerBody::Permission(permission));
+        if let Some(live) = &mut self.live {
+            live.callbacks.decide(request, verdict, &mut live.process);
+        }
     }
 
     async fn wait(&mut self) {
@@ -133,7 +130,9 @@ impl Session {
         let effort = options.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model, effort));
         let options = TurnOptions { effort, ..options.clone() };
         match &mut self.live {
-            Some(live) if launch::can_change_live(&live.options, &options) => live.change(options),
+            Some(live) if launch::can_change_live(&live.options, &options) => {
+                live.change(options, &self.claude.settings)
+            }
             _ => {
                 self.end_process().await;
                 self.launch(options)?;
@@ -145,9 +144,16 @@ impl Session {
     fn launch(&mut self, options: TurnOptions) -> Result<()> {
         let mut process = Process::spawn(launch::chat(&self.claude.settings, &options, self.id.as_deref())?)?;
         let unconfirmed = vec![process.request(Request::Initialize(launch::initialize(&options)))];
-        let since = Instant::now();
-        self.live =
-            Some(Live { process, options, unconfirmed, asking: HashMap::new(), has_background_work: false, since });
+        let live = self.live.insert(Live {
+            process,
+            options: TurnOptions { auto_review: false, ..options.clone() },
+            unconfirmed,
+            auto_mode_request: None,
+            callbacks: Callbacks::default(),
+            has_background_work: false,
+            since: Instant::now(),
+        });
+        live.change(options, &self.claude.settings);
         Ok(())
     }
 
@@ -202,12 +208,17 @@ impl Session {
         let Some(live) = &mut self.live else { return };
         match output {
             Output::ControlResponse { response } => return self.confirm(response),
-            Output::ControlRequest { request_id, request } => return self.callback(request_id, request),
+            Output::ControlRequest { request_id, request } => {
+                let Live { process, options, callbacks, .. } = live;
+                let context = Context { process, options, turn: self.turn.as_mut(), events: &mut self.events };
+                return callbacks.handle(request_id, request, context);
+            }
+            Output::System(System::CompactBoundary) => live.callbacks.note_compaction(),
             Output::Result(result) if result.is_error && !live.unconfirmed.is_empty() => {
                 return self.failed_to_start(&result);
             }
             Output::ControlCancelRequest { ref request_id } => {
-                live.asking.remove(request_id);
+                live.callbacks.withdraw(request_id);
                 self.events.push_back(Event::PermissionWithdrawn(request_id.clone()));
             }
             Output::System(System::BackgroundTasksChanged { ref tasks }) => {
@@ -242,6 +253,10 @@ impl Session {
         };
         live.unconfirmed.retain(|request| *request != response.request_id);
         match response.error {
+            Some(_) if live.auto_mode_request == Some(response.request_id) => {
+                live.callbacks.reviewer = None;
+                self.release_prompts();
+            }
             Some(reason) => self.fail(TurnError::other(format!("Claude Code refused this chat's settings: {reason}"))),
             None => {
                 self.claude.catalog.learn(&response.response);
@@ -261,56 +276,26 @@ impl Session {
             self.fail(TurnError::other(format!("{error:#}")));
         }
     }
-
-    fn callback(&mut self, request: String, callback: Callback) {
-        let Some(live) = &mut self.live else { return };
-        match (callback, &mut self.turn) {
-            (Callback::Hook { input }, turn) => {
-                let call =
-                    ToolCall { id: input.tool_use_id, name: input.tool_name, input: input.tool_input, cwd: input.cwd };
-                // `ask` brings the call to us whatever the user's allow rules say. Their deny rules still win.
-                let ask = AnswerBody::Hook { hook_specific_output: HookDecision { permission_decision: "ask" } };
-                live.answer(&request, if call.action() == Action::Look { AnswerBody::NoOpinion {} } else { ask });
-                let Some(turn) = turn else { return };
-                let own_window = input.context_window.filter(|_| input.agent_id.is_none());
-                turn.learn_context_window(own_window.and_then(|window| window.context_window_size));
-                turn.show(call, &mut self.events);
-            }
-            (Callback::CanUseTool { tool_name, input, tool_use_id }, turn) => {
-                live.asking.insert(request.clone(), input.clone());
-                let call = match turn {
-                    Some(turn) => turn.call(tool_use_id.clone(), tool_name, input),
-                    None => ToolCall { id: tool_use_id.clone(), name: tool_name, input, cwd: live.options.cwd.clone() },
-                };
-                let (action, reason) = (call.action(), call.reason());
-                if let Some(turn) = turn {
-                    turn.show(call, &mut self.events);
-                }
-                self.events.push_back(Event::Permission(PermissionRequest {
-                    id: request,
-                    item: tool_use_id,
-                    action,
-                    reason,
-                }));
-            }
-            (Callback::Unknown, _) => {
-                let response =
-                    Answer::Error { request_id: &request, error: "claude-codex does not support this request" };
-                live.process.send(&Input::ControlResponse { response });
-            }
-        }
-    }
 }
 
 impl Live {
-    fn change(&mut self, options: TurnOptions) {
+    fn change(&mut self, options: TurnOptions, settings: &Settings) {
         if options.model != self.options.model {
             self.unconfirmed.push(self.process.request(Request::SetModel { model: &options.model }));
         }
-        if options.effort != self.options.effort {
-            let settings = FlagSettings { effort_level: options.effort };
-            self.unconfirmed.push(self.process.request(Request::ApplyFlagSettings { settings }));
+        let flags = launch::flag_settings(&options);
+        if flags != launch::flag_settings(&self.options) {
+            self.unconfirmed.push(self.process.request(Request::ApplyFlagSettings { settings: flags }));
         }
+        if options.auto_review != self.options.auto_review {
+            let request = self
+                .process
+                .request(Request::SetPermissionMode { mode: if options.auto_review { "auto" } else { "default" } });
+            self.auto_mode_request = options.auto_review.then(|| request.clone());
+            self.unconfirmed.push(request);
+        }
+        self.callbacks.reviewer =
+            options.auto_review.then(|| Reviewer::new(launch::settings_files(settings, &options)));
         (self.options, self.since) = (options, Instant::now());
     }
 
@@ -321,10 +306,6 @@ impl Live {
         }
         // Without a transcript, the process is the only memory of the conversation.
         (!in_turn && !self.has_background_work && !self.options.answer_only).then(|| self.since + IDLE_TIMEOUT)
-    }
-
-    fn answer(&mut self, request_id: &str, response: AnswerBody) {
-        self.process.send(&Input::ControlResponse { response: Answer::Success { request_id, response } });
     }
 }
 

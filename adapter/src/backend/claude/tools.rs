@@ -6,19 +6,17 @@ use serde::Deserialize;
 use serde_json::Value;
 use similar::TextDiff;
 
+use crate::backend::PermissionRequest;
+use crate::files;
 use crate::policy::Action;
 use crate::protocol::*;
 
 /// Tools that change nothing outside Claude's own session. What a subagent does is checked
 /// call by call.
 const HARMLESS: &[&str] = &[
-    "Read",
-    "Glob",
-    "Grep",
     "WebSearch",
     "ToolSearch",
-    "Agent",
-    "Task",
+    "Skill",
     "ListAgents",
     "TaskStop",
     "TodoWrite",
@@ -86,20 +84,37 @@ impl ToolCall {
         Known::deserialize(serde::de::value::MapAccessDeserializer::new(tagged)).ok()
     }
 
-    pub fn action(&self) -> Action {
-        match self.known() {
-            _ if HARMLESS.contains(&self.name.as_str()) => Action::Look,
-            Some(Known::Bash { command }) => Action::Command { line: command, cwd: self.cwd.clone() },
-            Some(Known::Write { file_path, .. } | Known::Edit { file_path, .. }) => {
-                Action::Edit { path: self.cwd.join(file_path) }
-            }
-            _ => Action::Tool { call: format!("{} {}", self.name, self.input) },
-        }
+    pub fn permission_request(&self, id: String) -> PermissionRequest {
+        let action = self.action();
+        let escalates = matches!(action, Action::Command { escalates: true, .. });
+        let reason = self.input["description"].as_str().filter(|_| escalates).map(Into::into);
+        PermissionRequest { id, item: self.id.clone(), action, reason, has_ask_rule: false, is_offer_to_review: false }
     }
 
-    /// Why Claude wants to leave the sandbox.
-    pub fn reason(&self) -> Option<String> {
-        self.input["description"].as_str().filter(|_| self.input["dangerouslyDisableSandbox"] == true).map(Into::into)
+    fn action(&self) -> Action {
+        let text = |field: &str| self.input[field].as_str().map(String::from);
+        let path = |field| text(field).map(|path| files::resolve(&self.cwd.join(path)));
+        let known = match self.name.as_str() {
+            name if HARMLESS.contains(&name) => Some(Action::Harmless),
+            // An agent in a worktree or on another machine needs git or the network.
+            "Agent" | "Task" => self.input["isolation"].is_null().then_some(Action::Harmless),
+            "Bash" | "Monitor" if self.input["ws"].is_null() => text("command").map(|line| Action::Command {
+                line,
+                cwd: self.cwd.clone(),
+                escalates: self.input["dangerouslyDisableSandbox"] == true,
+            }),
+            "Read" => path("file_path").map(|path| Action::Read { path }),
+            "Glob" | "Grep" => Some(Action::Read { path: path("path").unwrap_or_else(|| files::resolve(&self.cwd)) }),
+            "Write" | "Edit" | "MultiEdit" => path("file_path").map(|path| Action::Edit { path }),
+            "NotebookEdit" => path("notebook_path").map(|path| Action::Edit { path }),
+            "WebFetch" => text("url").map(|url| Action::Fetch { url }),
+            _ => self.in_server().map(|(server, tool)| Action::Mcp { server: server.into(), tool: tool.into() }),
+        };
+        known.unwrap_or_else(|| Action::Tool { call: format!("{} {}", self.name, self.input) })
+    }
+
+    fn in_server(&self) -> Option<(&str, &str)> {
+        self.name.strip_prefix("mcp__")?.split_once("__")
     }
 
     /// `read` gives a file's text as it is before the call.
@@ -178,8 +193,7 @@ impl ToolCall {
     }
 
     fn other_tool(&self) -> ItemBody {
-        let in_server = self.name.strip_prefix("mcp__").and_then(|name| name.split_once("__"));
-        let (server, tool) = in_server.unwrap_or((PROVIDER, &self.name));
+        let (server, tool) = self.in_server().unwrap_or((PROVIDER, &self.name));
         ItemBody::McpToolCall(McpToolCall {
             server: server.into(),
             tool: tool.into(),

@@ -179,6 +179,7 @@ pub enum System {
         session_id: String,
     },
     ApiRetry(ApiRetry),
+    CompactBoundary,
     BackgroundTasksChanged {
         tasks: Vec<serde::de::IgnoredAny>,
     },
@@ -231,17 +232,37 @@ pub enum Callback {
     Hook {
         input: HookInput,
     },
-    CanUseTool {
-        tool_name: String,
-        input: Value,
-        tool_use_id: String,
-    },
+    CanUseTool(Question),
     #[serde(other)]
     Unknown,
 }
 
 #[derive(Deserialize)]
-pub struct HookInput {
+pub struct Question {
+    pub tool_name: String,
+    pub input: Value,
+    pub tool_use_id: String,
+    decision_reason_type: Option<String>,
+    matched_ask_rule: Option<serde::de::IgnoredAny>,
+}
+
+impl Question {
+    pub fn has_ask_rule(&self) -> bool {
+        self.matched_ask_rule.is_some() || self.decision_reason_type.as_deref() == Some("rule")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "hook_event_name")]
+pub enum HookInput {
+    PreToolUse(HookedCall),
+    PostToolUse { tool_use_id: String, tool_response: Value },
+    PostToolUseFailure { tool_use_id: String, error: String },
+    UserPromptSubmit {},
+}
+
+#[derive(Deserialize)]
+pub struct HookedCall {
     pub tool_name: String,
     pub tool_input: Value,
     pub tool_use_id: String,
@@ -310,6 +331,7 @@ pub enum Request<'a> {
     Initialize(Initialize<'a>),
     Interrupt { cancel_queued: bool },
     SetModel { model: &'a str },
+    SetPermissionMode { mode: &'static str },
     ApplyFlagSettings { settings: FlagSettings },
     EndSession,
 }
@@ -325,51 +347,64 @@ pub struct Initialize<'a> {
     pub system_prompt: Option<[&'a str; 1]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub append_system_prompt: Option<&'a str>,
+    pub ask_when_auto_mode_cannot_check: bool,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Hooks {
     pub pre_tool_use: [Hook; 1],
+    pub post_tool_use: [Hook; 1],
+    pub post_tool_use_failure: [Hook; 1],
+    pub user_prompt_submit: [Hook; 1],
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Hook {
     pub hook_callback_ids: [&'static str; 1],
-    pub on_failure: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matcher: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_failure: Option<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FlagSettings {
     pub effort_level: Option<Effort>,
+    pub disable_skill_shell_execution: bool,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Answer<'a> {
-    Success { request_id: &'a str, response: AnswerBody<'a> },
+    Success { request_id: &'a str, response: AnswerBody },
     Error { request_id: &'a str, error: &'a str },
 }
 
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-pub enum AnswerBody<'a> {
-    NoOpinion {},
-    Hook { hook_specific_output: HookDecision },
-    Permission(Permission<'a>),
+pub enum AnswerBody {
+    Hook {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hook_specific_output: Option<HookOutput>,
+    },
+    Permission(Permission),
 }
 
 #[derive(Serialize)]
-#[serde(tag = "hookEventName", rename = "PreToolUse", rename_all = "camelCase")]
-pub struct HookDecision {
-    pub permission_decision: &'static str,
+#[serde(tag = "hookEventName", rename_all_fields = "camelCase")]
+pub enum HookOutput {
+    PreToolUse { permission_decision: &'static str },
+    PostToolUse { additional_context: String },
+    PostToolUseFailure { additional_context: String },
+    UserPromptSubmit { additional_context: String },
 }
 
 #[derive(Serialize)]
 #[serde(tag = "behavior", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Permission<'a> {
+pub enum Permission {
     Allow { updated_input: Value },
-    Deny { message: &'a str },
+    Deny { message: String },
 }

@@ -8,7 +8,7 @@ use super::blocking;
 use super::child::Launch;
 use super::process::{DEFAULT_OUTPUT_CAP, DEFAULT_TIMEOUT_MS, Handle, MAX_CAPTURE_BYTES, Shared};
 use crate::client::{Replied, Reply};
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::protocol::{RpcError, RpcResult, SandboxMode, SandboxPolicy, SettingsChange, new_id};
 use crate::services::Call;
 use crate::settings::absolute;
@@ -91,7 +91,7 @@ fn limit<T>(given: Option<T>, is_disabled: bool, default: T) -> Option<Option<T>
 
 fn configured_policy(config: &Config) -> RpcResult<SandboxPolicy> {
     let mut settings = SettingsChange::default();
-    config::fill_in(&mut settings, config.effective()?, None)?;
+    config.fill_in(&mut settings, None, None)?;
     Ok(settings.sandbox_policy.unwrap_or(SandboxMode::ReadOnly.policy()))
 }
 
