@@ -298,3 +298,9 @@
     recorded/tui-prompt-approval:
       - only Codex has < thread/settings/updated
       - only Codex has < thread/settings/updated
+
+- reason: The field is optional, and Codex 0.163.0, the version that the adapter reports, does not have it.
+  everywhere:
+    - fs/getMetadata.sizeBytes is 2 in Codex, nothing in the adapter
+    - process/exited.outputDrainTimedOut is false in Codex, nothing in the adapter
+    - process/exited.outputDrainTimedOut is true in Codex, nothing in the adapter

@@ -11,7 +11,7 @@ steps:
     expect: {dataBase64: AP8=}
   - call: fs/getMetadata
     params: {path: $workspace/link}
-    expect: {isFile: true, isSymlink: true, sizeBytes: 2}
+    expect: {isFile: true, isSymlink: true}
   - call: fs/remove
     params: {path: $workspace/link}
   - file: link

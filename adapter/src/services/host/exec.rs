@@ -69,15 +69,15 @@ pub async fn exec(call: Call, params: Params, reply: Reply<Outcome>) -> RpcResul
 
     let wants_more_than_is_held = output_cap.is_none_or(|cap| cap > MAX_CAPTURE_BYTES);
     Ok(reply.send_later(async move {
-        let (exit, [stdout, stderr]) = finishing.await;
+        let (exit_code, [stdout, stderr]) = finishing.await;
         // The result has no way to say that it was cut short.
         if wants_more_than_is_held && (stdout.is_at_limit() || stderr.is_at_limit()) {
-            let (code, limit) = (exit.code, MAX_CAPTURE_BYTES >> 20);
+            let limit = MAX_CAPTURE_BYTES >> 20;
             return Err(RpcError::invalid(format!(
-                "the command exited with {code}, but wrote {limit} MiB or more; use streamStdoutStderr for that much"
+                "the command exited with {exit_code}, but wrote {limit} MiB or more; use streamStdoutStderr for that much"
             )));
         }
-        Ok(Outcome { exit_code: exit.code, stdout: stdout.text(), stderr: stderr.text() })
+        Ok(Outcome { exit_code, stdout: stdout.text(), stderr: stderr.text() })
     }))
 }
 

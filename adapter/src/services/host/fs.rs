@@ -98,7 +98,6 @@ pub struct Metadata {
     is_symlink: bool,
     created_at_ms: u128,
     modified_at_ms: u128,
-    size_bytes: Option<u64>,
 }
 
 pub async fn get_metadata(_: Call, PathParams { path: AbsolutePath(path) }: PathParams) -> RpcResult<Metadata> {
@@ -113,7 +112,6 @@ pub async fn get_metadata(_: Call, PathParams { path: AbsolutePath(path) }: Path
             is_symlink: path.is_symlink(),
             created_at_ms: in_ms(about.created()),
             modified_at_ms: in_ms(about.modified()),
-            size_bytes: about.is_file().then_some(about.len()),
         })
     })
     .await

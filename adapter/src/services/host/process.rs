@@ -9,7 +9,7 @@ use pty_process::Size;
 use serde::Deserialize;
 
 use super::AbsolutePath;
-use super::child::{Controls, Exit, Launch, Output, Stream, Wiring};
+use super::child::{Controls, Launch, Output, Stream, Wiring};
 use super::registry::Registry;
 use crate::client::{Replied, Reply};
 use crate::protocol::{Empty, RpcError, RpcResult, notifications, present};
@@ -32,7 +32,7 @@ notifications! {
         process_handle: &'a str, stream: Stream, delta_base64: String, cap_reached: bool
     }
     "process/exited" experimental => Exited {
-        process_handle: &'a str, exit_code: i32, output_drain_timed_out: bool,
+        process_handle: &'a str, exit_code: i32,
         stdout: &'a str, stdout_cap_reached: bool, stderr: &'a str, stderr_cap_reached: bool
     }
 }
@@ -173,8 +173,8 @@ impl Shared {
 }
 
 impl Job {
-    /// Starts the process. The future streams its output, or else returns its stdout and stderr.
-    pub fn start(self, call: Call) -> RpcResult<impl Future<Output = (Exit, [Capture; 2])>> {
+    /// Starts the process. The future returns its exit code, and what it did not stream of stdout and stderr.
+    pub fn start(self, call: Call) -> RpcResult<impl Future<Output = (i32, [Capture; 2])>> {
         let Self { handle, launch } = self;
         if call.host.processes.with(&handle, |_| ()).is_some() {
             let what = handle.wording("command/exec process id", "process handle");
@@ -194,9 +194,9 @@ impl Job {
                     None => capture.bytes.extend(output.bytes),
                 }
             };
-            let exit = running.finish(on_output).await;
+            let exit_code = running.finish(on_output).await;
             call.host.processes.remove(&handle);
-            (exit, captures)
+            (exit_code, captures)
         })
     }
 }
@@ -227,11 +227,10 @@ pub async fn spawn(call: Call, params: SpawnParams, reply: Reply<Empty>) -> RpcR
     let finishing = job.start(call.clone())?;
     let replied = reply.send(&Empty {});
     tokio::spawn(async move {
-        let (exit, [stdout, stderr]) = finishing.await;
+        let (exit_code, [stdout, stderr]) = finishing.await;
         call.client.notify(&Notification::Exited {
             process_handle: &process_handle,
-            exit_code: exit.code,
-            output_drain_timed_out: exit.drain_timed_out,
+            exit_code,
             stdout: &stdout.text(),
             stdout_cap_reached: stdout.cap_reached,
             stderr: &stderr.text(),

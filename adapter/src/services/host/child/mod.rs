@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! let (controls, running) = Launch::new(argv, cwd, environment).start()?;
-//! let exit = running.finish(|output| show(output.bytes)).await;
+//! let exit_code = running.finish(|output| show(output.bytes)).await;
 //! ```
 //!
 //! The command is ended, with its process group, by [`Controls::kill`], by its timeout, and by
@@ -73,12 +73,6 @@ pub struct Running {
     paced_by: Option<Arc<Client>>,
 }
 
-pub struct Exit {
-    pub code: i32,
-    /// Whether something that the command left behind kept its output open, and was ended.
-    pub drain_timed_out: bool,
-}
-
 impl Launch {
     /// A command with no input, timeout or cap.
     pub fn new(argv: Vec<String>, cwd: PathBuf, environment: Environment) -> Self {
@@ -143,8 +137,8 @@ impl Controls {
 }
 
 impl Running {
-    /// Reports all output, and then returns.
-    pub async fn finish(self, mut on_output: impl FnMut(Output)) -> Exit {
+    /// Reports all output, and then returns the exit code.
+    pub async fn finish(self, mut on_output: impl FnMut(Output)) -> i32 {
         let Self { mut life, mut taps, feeding, paced_by } = self;
         let relaying = async {
             loop {
@@ -163,11 +157,10 @@ impl Running {
                 taps.relay(&mut on_output).await;
             }
         };
-        let drain_timed_out = timeout(DRAIN, draining).await.is_err();
-        if !drain_timed_out {
+        if timeout(DRAIN, draining).await.is_ok() {
             life.group.release();
         }
-        Exit { code, drain_timed_out }
+        code
     }
 }
 
