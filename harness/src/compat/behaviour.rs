@@ -4,12 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::diff::differences;
+use crate::diff::{Difference, Subject, differences};
 use crate::suite::Outcome;
 use crate::transcript::Line;
-
-const ONLY_OLD: &str = "only old has ";
-const ONLY_NEW: &str = "only new has ";
 
 #[derive(Serialize)]
 pub struct Behaviour {
@@ -52,16 +49,23 @@ pub fn changes<'a>(old: &'a [Outcome], new: &'a [Outcome]) -> BTreeSet<(String, 
 
 /// A message that each side has where the other does not is one change.
 fn between(old: &[Line], new: &[Line]) -> Vec<String> {
-    let mut texts: Vec<_> = differences(old, new, ["old", "new"]).into_iter().map(|found| found.text).collect();
-    let only_old: Vec<_> = texts.extract_if(.., |text| text.starts_with(ONLY_OLD)).collect();
-    for text in only_old {
-        let message = &text[ONLY_OLD.len()..];
-        match texts.iter_mut().find(|other| other.strip_prefix(ONLY_NEW) == Some(message)) {
-            Some(other) => *other = format!("{message} has moved"),
-            None => texts.push(text),
+    let mut changes = differences(old, new, ["old", "new"]);
+    let only_old: Vec<_> = changes.extract_if(.., |change| matches!(change.subject, Subject::OnlyLeft(_))).collect();
+    let mut moved = Vec::new();
+    for change in only_old {
+        let counterpart = |other: &Difference| match (&change.subject, &other.subject) {
+            (Subject::OnlyLeft(old), Subject::OnlyRight(new)) if old == new => Some(format!("{old} has moved")),
+            _ => None,
+        };
+        match changes.iter().enumerate().find_map(|(index, other)| Some((index, counterpart(other)?))) {
+            Some((index, text)) => {
+                changes.remove(index);
+                moved.push(text);
+            }
+            None => changes.push(change),
         }
     }
-    texts
+    changes.into_iter().map(|change| change.text).chain(moved).collect()
 }
 
 pub fn failures(outcomes: &[Outcome]) -> Vec<Finding> {

@@ -99,7 +99,7 @@ fn stale_in(scenario: String, texts: Vec<String>) -> impl Iterator<Item = Findin
 impl std::fmt::Display for Finding {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Undeclared { scenario, difference: Difference { text, scenario_line } } => {
+            Self::Undeclared { scenario, difference: Difference { text, scenario_line, .. } } => {
                 write!(out, "scenarios/{scenario}.yaml:{scenario_line}: undeclared: {text}")
             }
             Self::Stale { scenario, text } => {
@@ -180,7 +180,8 @@ mod tests {
         assert_eq!(findings("[]", &codex, &deltas(["item2", "item3", "item2"])), [""; 0]);
         assert_eq!(
             findings("[]", &codex, &deltas(["item2", "item3", "item3"])),
-            ["scenarios/s.yaml:3: undeclared: delta.itemId is item# in Codex, item# in the adapter"]
+            ["scenarios/s.yaml:3: undeclared: delta.itemId is item1 in Codex, item3 in the adapter, \
+                 but item1 in Codex was item2 in the adapter"]
         );
     }
 }

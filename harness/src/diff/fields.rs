@@ -18,6 +18,8 @@ pub struct Field {
     pub place: String,
     pub left: Value,
     pub right: Value,
+    /// If two ids are mixed up, the pair in which one of them was first met.
+    pub met_as: Option<(String, String)>,
 }
 
 #[derive(Default)]
@@ -36,7 +38,7 @@ impl Comparer {
                 |field: &Field| field.place.strip_prefix(&place).is_some_and(|rest| rest.starts_with(['.', '[']));
             if fields.iter().filter(|field| is_within(field)).count() > MAX_DIFFERENCES_IN_A_FIELD {
                 fields.retain(|field| !is_within(field));
-                fields.push(Field { place, left: left[key].clone(), right: right[key].clone() });
+                fields.push(Field { place, left: left[key].clone(), right: right[key].clone(), met_as: None });
             }
         }
         fields
@@ -44,7 +46,7 @@ impl Comparer {
 
     fn values(&mut self, place: &str, left: &Value, right: &Value) -> Vec<Field> {
         let differ = |place: &str, left: &Value, right: &Value| {
-            vec![Field { place: place.into(), left: left.clone(), right: right.clone() }]
+            vec![Field { place: place.into(), left: left.clone(), right: right.clone(), met_as: None }]
         };
         match (left, right) {
             (Value::Object(_), Value::Object(_)) if left["type"] == right["type"] => {
@@ -62,7 +64,13 @@ impl Comparer {
                 pairs.into_iter().flat_map(entry).collect()
             }
             (Value::String(a), Value::String(b)) if role_of(a).is_some() && role_of(a) == role_of(b) => {
-                if self.name_the_same(a, b) { vec![] } else { differ(place, left, right) }
+                let met_as = self.other_pairing(a, b);
+                Vec::from_iter(met_as.is_some().then(|| Field {
+                    place: place.into(),
+                    left: left.clone(),
+                    right: right.clone(),
+                    met_as,
+                }))
             }
             _ if left == right => vec![],
             _ => differ(place, left, right),
@@ -70,14 +78,12 @@ impl Comparer {
     }
 
     /// Two ids name the same thing if they are first met together.
-    fn name_the_same(&mut self, left: &str, right: &str) -> bool {
-        match self.same_ids.iter().find(|(a, b)| a == left || b == right) {
-            Some((a, b)) => a == left && b == right,
-            None => {
-                self.same_ids.push((left.into(), right.into()));
-                true
-            }
+    fn other_pairing(&mut self, left: &str, right: &str) -> Option<(String, String)> {
+        let met = self.same_ids.iter().find(|(a, b)| a == left || b == right).cloned();
+        if met.is_none() {
+            self.same_ids.push((left.into(), right.into()));
         }
+        met.filter(|(a, b)| a != left || b != right)
     }
 }
 
