@@ -55,7 +55,8 @@ impl Library {
 
     /// A file under `golden/`, if there is one.
     pub fn golden(&self, name: &str) -> Result<Option<String>> {
-        self.read("golden", &GOLDEN, name)
+        let text = self.read("golden", &GOLDEN, name)?;
+        Ok(if name.ends_with(".txt") { text.as_deref().map(tidy_transcript) } else { text })
     }
 
     pub fn write_golden(&self, name: &str, text: &str) -> Result<()> {
@@ -78,6 +79,15 @@ impl Library {
             Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
         }
     }
+}
+
+/// A transcript has no blank line and no space at the end of one, so those are an editor's doing.
+fn tidy_transcript(text: &str) -> String {
+    text.split(['\r', '\n'])
+        .map(str::trim_ascii_end)
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 /// A filter is an id, or else any part of one. A scenario's path will do for its id.

@@ -78,7 +78,7 @@ fn installed_elsewhere_it_has_its_scenarios_and_golden_files() {
 fn line_endings_a_byte_order_mark_and_blank_lines_change_nothing() {
     let project = Project::blessed(&[("turn", TURN)]);
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    project.write("golden/turn.txt", &as_on_windows(&project.read("golden/turn.txt")));
+    project.write("golden/turn.txt", as_on_windows(&project.read("golden/turn.txt").replace('\n', " \n\n")).trim_end());
     for text in [as_on_windows(TURN), format!("\n{}", TURN.replace('\n', "\n\n")), TURN.trim_end().into()] {
         project.write("scenarios/turn.yaml", &text);
         project.conform(&["run"]).assert().success();
