@@ -3,6 +3,7 @@
 //! It shares no protocol code with the adapter, so that a mistake in one cannot hide in the
 //! other. Messages stay plain JSON here: the harness must be able to hold a wrong one.
 
+pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod compat;
@@ -13,8 +14,10 @@ pub mod play;
 pub mod record;
 pub mod replay;
 pub mod report;
+pub mod rig;
 pub mod scenario;
 pub mod stack;
+pub mod stress;
 pub mod suite;
 pub mod traffic;
 pub mod transcript;

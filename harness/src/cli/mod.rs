@@ -1,5 +1,6 @@
 //! The command line of `codex-conform`.
 
+mod bench;
 mod compat;
 mod coverage;
 mod diff;
@@ -8,6 +9,7 @@ mod record;
 mod replay;
 mod run;
 mod runner;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -40,6 +42,12 @@ enum Command {
     Record(record::Args),
     /// Turn a recording into a scenario, and play it
     Replay(replay::Args),
+    /// Measure a server from outside, in turns with real Codex and bare Claude Code
+    ///
+    /// Exits with 1 if a server fails or its output is not whole. A missed goal is only shown.
+    Bench(bench::Args),
+    /// Play seeded random schedules of requests, disconnects and kills, or a long soak
+    Stress(stress::Args),
     /// Install the pinned Codex and Claude Code from npm into the cache
     Fetch(fetch::Args),
 }
@@ -57,6 +65,10 @@ impl Verdict {
     }
 }
 
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
+}
+
 pub fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Run(args) => run::run(args),
@@ -65,6 +77,8 @@ pub fn main() -> ExitCode {
         Command::Compat(args) => compat::run(args),
         Command::Record(args) => record::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Stress(args) => stress::run(args),
         Command::Fetch(args) => fetch::run(args),
     };
     match verdict {

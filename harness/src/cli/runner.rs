@@ -60,15 +60,28 @@ pub struct Runner {
 
 impl Runner {
     pub fn suite<'a>(&self, library: &'a Library, stack: &'a Stack, schema: &'a Schema, golden: Golden) -> Suite<'a> {
-        Suite { library, stack, schema, options: Options { transport: self.transport, timeout: self.timeout }, golden }
+        Suite { library, stack, schema, options: self.options(), golden }
+    }
+
+    pub fn options(&self) -> Options {
+        Options { transport: self.transport, timeout: self.timeout }
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// Unless one was named, each call makes a new folder.
+    pub fn evidence_folder(&self) -> Result<PathBuf> {
+        let temporary = || Ok(tempfile::Builder::new().prefix("codex-conform-").tempdir()?.keep());
+        self.evidence.clone().map_or_else(temporary, Ok)
     }
 
     /// Plays with a progress bar. With `verbose`, each outcome gets a line as it comes.
     pub fn play(&self, suite: &Suite, scenarios: &[Scenario], verbose: bool) -> Result<Vec<Outcome>> {
-        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let bar = terminal::progress_bar(scenarios.iter().filter(|scenario| suite.can_play(scenario)).count());
         bar.set_message(suite.stack.target.name());
-        let outcomes = suite.run_all(scenarios, jobs, |outcome| {
+        let outcomes = suite.run_all(scenarios, self.jobs(), |outcome| {
             if verbose {
                 bar.suspend(|| println!("{}", terminal::summary_line(outcome)));
             }
@@ -81,11 +94,10 @@ impl Runner {
     /// Prints each failure and keeps its evidence. Returns how many scenarios failed.
     pub fn report_failures(&self, outcomes: &[Outcome]) -> Result<usize> {
         let failed: Vec<_> = outcomes.iter().filter(|outcome| !outcome.passed()).collect();
-        let folder = match &self.evidence {
-            _ if failed.is_empty() => return Ok(0),
-            Some(folder) => folder.clone(),
-            None => tempfile::Builder::new().prefix("codex-conform-").tempdir()?.keep(),
-        };
+        if failed.is_empty() {
+            return Ok(0);
+        }
+        let folder = self.evidence_folder()?;
         for outcome in &failed {
             let kept = terminal::keep_evidence(outcome, &folder)?;
             println!("\n{}  traffic and stderr: {}", terminal::failure_details(outcome), kept.display());
@@ -106,6 +118,6 @@ fn parse_shard(text: &str) -> Result<(usize, usize)> {
     shard.filter(|(index, count)| (1..=*count).contains(index)).context("expected i/n, with i from 1 to n")
 }
 
-fn parse_seconds(text: &str) -> Result<Duration> {
+pub fn parse_seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }

@@ -1,6 +1,6 @@
 //! Plays a scenario against a stack, and keeps what happened.
 
-mod connection;
+pub(crate) mod connection;
 mod probes;
 mod steps;
 mod variables;

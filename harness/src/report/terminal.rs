@@ -60,8 +60,13 @@ pub fn keep_evidence(outcome: &Outcome, under: &Path) -> Result<PathBuf> {
         ("transcript.txt", &outcome.text),
         ("stderr.txt", &outcome.played.stderr),
     ];
-    std::fs::create_dir_all(&folder)
-        .and_then(|()| files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text)))
-        .with_context(|| format!("cannot write to {}", folder.display()))?;
+    write_evidence(&folder, &files)?;
     Ok(folder)
+}
+
+/// Takes each file's name and text.
+pub fn write_evidence(folder: &Path, files: &[(&str, &String)]) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .and_then(|()| files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text)))
+        .with_context(|| format!("cannot write to {}", folder.display()))
 }

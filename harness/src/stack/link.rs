@@ -1,11 +1,12 @@
 //! One connection to a server, whatever carries it.
 
 use std::pin::Pin;
+use std::time::Instant;
 
 use anyhow::Result;
 use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -14,7 +15,8 @@ use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 /// Dropping it cuts the connection without a goodbye.
 pub struct Link {
     sink: Pin<Box<dyn Sink<String, Error = anyhow::Error> + Send>>,
-    inbox: mpsc::Receiver<String>,
+    inbox: mpsc::Receiver<(String, Instant)>,
+    arrival: watch::Sender<Instant>,
     _reader: JoinSet<()>,
 }
 
@@ -49,12 +51,12 @@ impl Link {
         reader.spawn(
             texts
                 .fold(forward, async |forward, text| {
-                    let _ = forward.send(text).await;
+                    let _ = forward.send((text, Instant::now())).await;
                     forward
                 })
                 .map(drop),
         );
-        Self { sink: Box::pin(sink), inbox, _reader: reader }
+        Self { sink: Box::pin(sink), inbox, arrival: watch::Sender::new(Instant::now()), _reader: reader }
     }
 
     pub async fn send(&mut self, text: String) -> Result<()> {
@@ -63,6 +65,13 @@ impl Link {
 
     /// Returns `None` once the server has closed the connection.
     pub async fn receive(&mut self) -> Option<String> {
-        self.inbox.recv().await
+        let (text, arrival) = self.inbox.recv().await?;
+        self.arrival.send_replace(arrival);
+        Some(text)
+    }
+
+    /// When the message that was last received came in, so that timings leave out our parsing of it.
+    pub fn arrival(&self) -> watch::Receiver<Instant> {
+        self.arrival.subscribe()
     }
 }

@@ -17,6 +17,9 @@ use super::{Link, Scratch, Stack, Transport};
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"ws://(127\.0\.0\.1:[1-9]\d*)\D").unwrap());
 
+/// Short, since it adds to the start-up time that `bench` measures.
+const LISTEN_INTERVAL: Duration = Duration::from_micros(200);
+
 pub struct Server {
     child: Child,
     group: Pid,
@@ -52,6 +55,10 @@ impl Server {
         Ok(Self { child, group, transport, socket, stderr_file })
     }
 
+    pub fn id(&self) -> Pid {
+        self.group
+    }
+
     /// Waits for the server to listen. The caller sets the time limit.
     pub async fn connect(&mut self) -> Result<Link> {
         if self.transport == Transport::Stdio {
@@ -60,7 +67,7 @@ impl Server {
                 .map(|(reader, writer)| Link::over_lines(reader, writer))
                 .context("stdio carries only one connection");
         }
-        poll(async || {
+        poll_every(LISTEN_INTERVAL, async || {
             if let Some(status) = self.child.try_wait()? {
                 bail!("the server ended before it listened ({status})");
             }
@@ -105,11 +112,16 @@ impl Drop for Server {
 }
 
 /// Tries until there is an answer, for things that send no event. The caller sets the time limit.
-pub async fn poll<T>(mut attempt: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
+pub async fn poll<T>(attempt: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
+    poll_every(Duration::from_millis(2), attempt).await
+}
+
+async fn poll_every<T>(interval: Duration, mut attempt: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
     loop {
         if let Some(answer) = attempt().await? {
             return Ok(answer);
         }
-        tokio::time::sleep(Duration::from_millis(2)).await;
+        // Tokio's own timer rounds up to milliseconds.
+        tokio::task::spawn_blocking(move || std::thread::sleep(interval)).await?;
     }
 }

@@ -1,5 +1,7 @@
 //! The commands of `codex-conform`, as a user runs them.
 
+#[cfg(target_os = "linux")]
+mod bench;
 mod compat;
 mod coverage;
 mod fetch;
@@ -8,6 +10,8 @@ mod mock_replay;
 mod project;
 mod reports;
 mod run;
+#[cfg(target_os = "linux")]
+mod stress;
 
 use serde_json::Value;
 
@@ -17,6 +21,13 @@ fn stdout(run: assert_cmd::assert::Assert) -> String {
 
 fn json_output(run: assert_cmd::assert::Assert) -> Value {
     serde_json::from_str(&stdout(run)).unwrap()
+}
+
+/// A `--command` that runs a shell script, in which `"$0" "$@"` is the adapter.
+#[cfg(target_os = "linux")]
+fn around_the_adapter(script: &str) -> String {
+    let adapter = codex_conform::stack::programs::ours("claude-codex").unwrap();
+    shlex::try_join(["sh", "-c", script, adapter.to_str().unwrap()]).unwrap()
 }
 
 /// The shortest scenario.
