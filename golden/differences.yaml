@@ -7,11 +7,17 @@
     - 'turn.metadata is {data: []} in Codex, nothing in the adapter'
     - 'thread/settings/updated.threadSettings.environments is [{cwd: $workspace, environmentId: local, runtimeWorkspaceRoots: [$workspace]}] in Codex, nothing in the adapter'
     - configRequirements/read.supportsIndependentSpeedModes is true in Codex, nothing in the adapter
+  in:
+    platform/empty:
+      - account/gatewayOAuth/read.supportsDeviceAuth is false in Codex, nothing in the adapter
 
 - reason: A thread is a row in a database, so it has no rollout file.
   everywhere:
     - thread.path is $home/.codex/sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
     - thread.path is $home/.codex/archived_sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
+  in:
+    metadata/git:
+      - getConversationSummary.summary.path is $home/.codex/sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
 
 - reason: The adapter saves no rules, so it proposes none. It lists every decision that it takes.
   everywhere:
@@ -49,15 +55,6 @@
   everywhere:
     - only Codex has < account/rateLimits/updated
 
-- reason: The adapter keeps no read state.
-  everywhere:
-    - only Codex has < thread/readState/changed
-    - 'thread/list.readStates is {thread#: {firstUnread: {type: turn, turnId: turn#}, revision: id#}} in Codex, nothing in the adapter'
-    - 'thread/read.readState is {firstUnread: {type: turn, turnId: turn#}, revision: id#} in Codex, nothing in the adapter'
-    - thread/list.readStates is {} in Codex, nothing in the adapter
-    - 'thread/list.readStates is {thread#: {firstUnread: {type: turn, tur… (136 bytes, sum 6df1a52a) in Codex, nothing in the adapter'
-    - 'thread/read.readState is {revision: "initial:thread#"} in Codex, nothing in the adapter'
-
 - reason: The adapter does not sum a turn's changes into one diff.
   everywhere:
     - only Codex has < turn/diff/updated
@@ -93,6 +90,10 @@
   in:
     config/failed-batch:
       - 'config/batchWrite.message is "Invalid configuration: unknown variant … (145 bytes, sum ee3b6320) in Codex, "Invalid configuration: sandbox_mode: un… (138 bytes, sum 10e99245) in the adapter'
+    platform/empty:
+      - userVerification/status.unavailableMessage is "User verification is not available in this build or account." in Codex, "User verification needs an OpenAI account." in the adapter
+    project/errors:
+      - 'project/create.message is "Invalid request: AbsolutePathBuf deserialized without a base path" in Codex, "project root must be absolute: relative" in the adapter'
     thread/malformed-id:
       - 'thread/read.message is "invalid thread id: invalid character: e… (123 bytes, sum c6681108) in Codex, "invalid thread id: invalid character: found `.` at 0" in the adapter'
       - 'thread/resume.message is "invalid session id: invalid character: … (124 bytes, sum a54023de) in Codex, "invalid session id: invalid character: found `n` at 0" in the adapter'
@@ -212,21 +213,11 @@
       - thread.model is $model in Codex, haiku in the adapter
       - thread.model is $model in Codex, haiku in the adapter
 
-- reason: The adapter lists a thread with the source that it was started with.
-  in:
-    app/new-chat:
-      - thread.threadSource is nothing in Codex, user in the adapter
-
 - reason: The App hides Claude's models and holds back queued messages unless the account is Amazon Bedrock's.
   in:
     app/start-up:
       - 'account/read.account is nothing in Codex, {type: amazonBedrock} in the adapter'
       - getAuthStatus.authMethod is nothing in Codex, amazonBedrock in the adapter
-
-- reason: The adapter keeps no sections.
-  in:
-    app/start-up:
-      - threadSection/list.data[] is id in Codex, nothing in the adapter
 
 - reason: The user answers every approval.
   in:
@@ -304,3 +295,20 @@
     - fs/getMetadata.sizeBytes is 2 in Codex, nothing in the adapter
     - process/exited.outputDrainTimedOut is false in Codex, nothing in the adapter
     - process/exited.outputDrainTimedOut is true in Codex, nothing in the adapter
+
+- reason: A refused read mark does not carry the current state. A client has it from the last change, or reads the thread.
+  in:
+    metadata/read-state:
+      - 'thread/readState/update.data is {readState: {revision: id#}, reason: readStateConflict} in Codex, nothing in the adapter'
+
+- reason: Each server names its own provider.
+  in:
+    platform/empty:
+      - account/gatewayOAuth/read.providerName is Mock in Codex, "Claude Code" in the adapter
+
+- reason: The adapter counts its threads and turns, and not its open requests.
+  in:
+    platform/server:
+      - server/diagnostics.gauges[].name is app.requests.in_flight in Codex, core.threads.live in the adapter
+      - server/diagnostics.gauges[].name is app.requests.queued in Codex, core.turns.active in the adapter
+      - 'server/diagnostics.gauges[] is {name: core.threads.live, value: 1} in Codex, nothing in the adapter'

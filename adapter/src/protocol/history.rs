@@ -1,11 +1,12 @@
 //! Reading threads, turns and items in pages.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::ItemsView;
+use super::{ItemsView, ReadState, Thread, present};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +36,12 @@ pub struct List<T> {
     pub next_cursor: Option<String>,
 }
 
+impl<T> From<Page<T>> for List<T> {
+    fn from(page: Page<T>) -> Self {
+        Self { data: page.data, next_cursor: page.next_cursor }
+    }
+}
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PageQuery {
@@ -50,28 +57,57 @@ pub enum Direction {
     Desc,
 }
 
+/// What listing and searching have in common.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ThreadListParams {
+pub struct ThreadsQuery {
     #[serde(flatten)]
     pub page: PageQuery,
     pub sort_key: Option<SortKey>,
     pub archived: Option<bool>,
+    pub source_kinds: Option<Vec<SourceKind>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadListParams {
+    #[serde(flatten)]
+    pub query: ThreadsQuery,
     pub cwd: Option<Folders>,
     pub search_term: Option<String>,
     pub model_providers: Option<Vec<String>>,
-    pub source_kinds: Option<Vec<String>>,
     pub originators: Option<Vec<String>>,
     pub included_thread_ids: Option<Vec<String>>,
     pub excluded_thread_ids: Option<Vec<String>>,
-    pub section_id: Option<String>,
-    pub project_id: Option<String>,
+    #[serde(default, deserialize_with = "present")]
+    pub section_id: Option<Option<String>>,
+    #[serde(default, deserialize_with = "present")]
+    pub project_id: Option<Option<String>>,
     pub parent_thread_id: Option<String>,
     pub ancestor_thread_id: Option<String>,
     pub attached_to_thread_id: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadListResponse {
+    #[serde(flatten)]
+    pub page: Page<Thread>,
+    pub read_states: BTreeMap<String, ReadState>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SourceKind {
+    Vscode,
+    SubAgent,
+    SubAgentThreadSpawn,
+    /// A kind that no thread here has.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SortKey {
     #[default]
@@ -94,6 +130,13 @@ pub struct ThreadReadParams {
     pub thread_id: String,
     #[serde(default)]
     pub include_turns: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadReadResponse {
+    pub thread: Thread,
+    pub read_state: Option<ReadState>,
 }
 
 #[derive(Deserialize)]

@@ -5,6 +5,7 @@
 mod approval;
 mod history;
 mod item;
+mod library;
 mod notification;
 mod permissions;
 mod rpc;
@@ -15,6 +16,7 @@ mod turn;
 pub use approval::*;
 pub use history::*;
 pub use item::*;
+pub use library::*;
 pub use notification::*;
 pub use permissions::*;
 pub use rpc::*;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{CollaborationMode, Page, SandboxPolicy, SettingsChange, SharedSettings, Turn, TurnsQuery};
+use super::{CollaborationMode, Page, SandboxPolicy, Section, SettingsChange, SharedSettings, Turn, TurnsQuery};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,18 +26,20 @@ pub struct Thread {
     pub cwd: PathBuf,
     pub cli_version: String,
     pub originator: String,
-    pub source: &'static str,
+    pub source: Source,
     pub thread_source: Option<String>,
     pub can_accept_direct_input: Option<bool>,
     pub environments: Option<[Environment; 1]>,
     pub turns: Vec<Turn>,
     pub path: (),
-    pub forked_from_id: (),
-    pub parent_thread_id: (),
-    pub project_id: (),
-    pub section: (),
-    pub agent_nickname: (),
-    pub agent_role: (),
+    pub forked_from_id: Option<String>,
+    pub parent_thread_id: Option<String>,
+    pub project_id: Option<String>,
+    pub section: Option<Section>,
+    pub section_entered_at: Option<i64>,
+    pub daybreak_enabled: Option<bool>,
+    pub agent_nickname: Option<String>,
+    pub agent_role: Option<String>,
     pub git_info: Option<GitInfo>,
 }
 
@@ -60,9 +62,26 @@ pub struct Environment {
 
 pub const LOCAL_ENVIRONMENT: &str = "local";
 
-/// Codex gives this source to the threads of every client, and the terminal client's
-/// `/resume` lists no others.
-pub const THREAD_SOURCE: &str = "vscode";
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Source {
+    /// Codex gives this source to the threads of every client, and the terminal client's
+    /// `/resume` lists no others.
+    Vscode,
+    SubAgent {
+        thread_spawn: Parent,
+    },
+}
+
+/// Who started a subagent's thread. It is also a stored format.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Parent {
+    pub parent_thread_id: String,
+    /// 1 for the child of a user's thread.
+    pub depth: u32,
+    pub agent_nickname: Option<String>,
+    pub agent_role: Option<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -95,6 +114,7 @@ pub struct ThreadStartParams {
     pub config: Option<Map<String, Value>>,
     pub ephemeral: Option<bool>,
     pub history_mode: Option<HistoryMode>,
+    pub project_id: Option<String>,
     pub thread_source: Option<String>,
 }
 

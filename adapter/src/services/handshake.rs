@@ -1,4 +1,4 @@
-//! `initialize`.
+//! `initialize`, and the remote control status that follows it.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::Call;
 use crate::client::{Identity, Replied, Reply};
-use crate::protocol::{Notification, RpcError, RpcResult};
+use crate::protocol::{Empty, Notification, RpcError, RpcResult};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,8 +54,8 @@ pub async fn initialize(call: Call, params: InitializeParams, reply: Reply<Initi
 
     let settings = &call.hub.settings;
     let system = nix::sys::utsname::uname().map_err(anyhow::Error::from)?;
-    let (os, release, host) =
-        (system.sysname().display(), system.release().display(), system.nodename().to_string_lossy());
+    let (os, release) = (system.sysname().display(), system.release().display());
+    let remote = remote_control(call.clone(), None).await?;
     let (arch, suffix) = (std::env::consts::ARCH, settings.version_suffix().unwrap_or("unknown"));
     let replied = reply.send(&InitializeResponse {
         user_agent: format!("{name}/{} ({os} {release}; {arch}) {suffix} ({name}; {version})", settings.version),
@@ -64,15 +64,30 @@ pub async fn initialize(call: Call, params: InitializeParams, reply: Reply<Initi
         platform_os: std::env::consts::OS,
     });
 
-    // Derived rather than stored, so that the handshake touches no file.
-    let digest = Sha256::digest(format!("{host}:{}", settings.home().display()));
-    let installation = uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index])).into_uuid();
     call.client.notify(&Notification::RemoteControl {
-        status: "disabled",
-        server_name: &host,
-        installation_id: &installation.to_string(),
+        status: remote.status,
+        server_name: &remote.server_name,
+        installation_id: &remote.installation_id,
         environment_id: (),
     });
     call.hub.clients.add(&call.client);
     Ok(replied)
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RemoteControl {
+    status: &'static str,
+    server_name: String,
+    installation_id: String,
+    environment_id: (),
+}
+
+/// Remote control goes through OpenAI's relay, so it is always off.
+pub async fn remote_control(call: Call, _: Option<Empty>) -> RpcResult<RemoteControl> {
+    let server_name = nix::unistd::gethostname().map_err(anyhow::Error::from)?.to_string_lossy().into_owned();
+    // Derived rather than stored, so that the handshake touches no file.
+    let digest = Sha256::digest(format!("{server_name}:{}", call.hub.settings.home().display()));
+    let installation = uuid::Builder::from_random_bytes(std::array::from_fn(|index| digest[index])).into_uuid();
+    Ok(RemoteControl { status: "disabled", server_name, installation_id: installation.to_string(), environment_id: () })
 }

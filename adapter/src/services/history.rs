@@ -1,47 +1,16 @@
 //! Reading threads, loaded or not.
 
 use futures_util::FutureExt;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Call, thread_id};
 use crate::protocol::*;
-use crate::settings::absolute;
-use crate::store::{ThreadFilter, ThreadKey, ThreadRecord, Window};
+use crate::store::{ThreadKey, ThreadRecord, Window};
 
-pub async fn list(call: Call, params: ThreadListParams) -> RpcResult<Page<Thread>> {
-    let window = Window::new(&params.page, Direction::Desc)?;
-    let non_empty = |list: Option<Vec<String>>| list.filter(|list| !list.is_empty());
-    let leaves_out = |list, ours: &str| non_empty(list).is_some_and(|list| !list.iter().any(|entry| entry == ours));
-    // Every thread has the same provider and source, and none belongs to anything.
-    let owners = [
-        params.section_id,
-        params.project_id,
-        params.parent_thread_id,
-        params.ancestor_thread_id,
-        params.attached_to_thread_id,
-    ];
-    if leaves_out(params.model_providers, PROVIDER)
-        || leaves_out(params.source_kinds, THREAD_SOURCE)
-        || owners.iter().any(Option::is_some)
-    {
-        return Ok(Page::empty());
-    }
-    let filter = ThreadFilter {
-        archived: params.archived.unwrap_or(false),
-        folders: params.cwd.map(|folders| match folders {
-            Folders::One(folder) => vec![absolute(&folder)],
-            Folders::Several(folders) => folders.iter().map(|folder| absolute(folder)).collect(),
-        }),
-        originators: non_empty(params.originators),
-        included: params.included_thread_ids,
-        excluded: params.excluded_thread_ids,
-        title_contains: params.search_term,
-    };
-    let sort = params.sort_key.unwrap_or_default();
-    let page = call.hub.store.run(move |database| database.threads(&filter, sort, window)).await?;
-    page.try_map(|record| Ok(Thread { can_accept_direct_input: None, ..describe(&call, record) }))
-}
+const MAX_ITEM_IDS: usize = 100;
 
-pub async fn read(call: Call, params: ThreadReadParams) -> RpcResult<ThreadResponse> {
+pub async fn read(call: Call, params: ThreadReadParams) -> RpcResult<ThreadReadResponse> {
     let record = existing(&call, &params.thread_id).await?;
     let mut turns = vec![];
     if params.include_turns {
@@ -49,11 +18,12 @@ pub async fn read(call: Call, params: ThreadReadParams) -> RpcResult<ThreadRespo
             return Err(RpcError::invalid("ephemeral threads do not support includeTurns"));
         }
         warn_of_full_history(&call, &record, "omit `includeTurns` or set it to `false`");
-        if let Some(key) = record.key {
-            turns = call.hub.store.run(move |database| database.all_turns(key)).await?;
+        match record.key {
+            Some(key) => turns = call.hub.store.run(move |database| database.all_turns(key)).await?,
+            None => keep(&call, &record.id).await?,
         }
     }
-    Ok(ThreadResponse { thread: Thread { turns, ..describe(&call, record) } })
+    Ok(ThreadReadResponse { read_state: record.read_state(), thread: Thread { turns, ..describe(&call, record) } })
 }
 
 pub async fn turns(call: Call, params: TurnsListParams) -> RpcResult<Page<Turn>> {
@@ -71,20 +41,51 @@ pub async fn items(call: Call, params: ItemsListParams) -> RpcResult<Page<ItemEn
         None => window(None)?,
         Some(ItemsCursor::Opaque(cursor)) => window(Some(cursor))?,
         Some(ItemsCursor::After { item_id }) => {
-            let refusal = |reason| RpcError { code: -32602, ..RpcError::invalid(reason) };
-            let turn = turn_id.clone().ok_or(refusal("turnId is required when cursor is an item anchor"))?;
+            let turn = turn_id.clone().ok_or(bad_params("turnId is required when cursor is an item anchor"))?;
             let anchor = call.hub.store.run(move |database| database.item_key(key, &turn, &item_id)).await?;
-            let unknown = refusal("cursor.itemId does not identify an item in the requested history scope");
+            let unknown = bad_params("cursor.itemId does not identify an item in the requested history scope");
             window(None)?.after(anchor.ok_or(unknown)?)
         }
     };
     Ok(call.hub.store.run(move |database| database.items(key, turn_id.as_deref(), window)).await?)
 }
 
+/// The older form of [`items`], whose entries are bare items.
+pub async fn turn_items(call: Call, params: ItemsListParams) -> RpcResult<Page<Box<RawValue>>> {
+    items(call, params).await?.try_map(|entry| Ok(entry.item))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemsReadParams {
+    thread_id: String,
+    turn_id: String,
+    item_ids: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct ItemsReadResponse {
+    data: Vec<ItemEntry>,
+}
+
+pub async fn read_items(call: Call, params: ItemsReadParams) -> RpcResult<ItemsReadResponse> {
+    if !(1..=MAX_ITEM_IDS).contains(&params.item_ids.len()) {
+        return Err(RpcError::invalid(format!("itemIds must contain 1 to {MAX_ITEM_IDS} IDs")));
+    }
+    let key = stored_key(&call, &params.thread_id, "thread/items/read").await?;
+    let data = call.hub.store.run(move |database| database.items_by_id(key, &params.turn_id, &params.item_ids)).await?;
+    Ok(ItemsReadResponse { data })
+}
+
+/// Stores a loaded thread that has had no turn yet, unless it is ephemeral.
+pub(super) async fn keep(call: &Call, id: &str) -> RpcResult<()> {
+    Ok(call.hub.with_thread(id, |chat| chat.keep().boxed()).await.unwrap_or(Ok(()))?)
+}
+
 /// A loaded thread as its task has it, or else as it is stored.
 pub(super) async fn find(call: &Call, id: &str) -> RpcResult<Option<ThreadRecord>> {
-    if let Some(record) = call.hub.with_thread(id, |chat| chat.snapshot().boxed()).await {
-        return Ok(Some(record));
+    if let Some(record) = call.hub.with_thread(id, |chat| chat.refreshed().boxed()).await {
+        return Ok(Some(record?));
     }
     let id = id.to_owned();
     Ok(call.hub.store.run(move |database| database.thread(&id)).await?)
@@ -105,12 +106,12 @@ pub(super) fn warn_of_full_history(call: &Call, record: &ThreadRecord, instead: 
     }
 }
 
-async fn existing(call: &Call, id: &str) -> RpcResult<ThreadRecord> {
+pub(super) async fn existing(call: &Call, id: &str) -> RpcResult<ThreadRecord> {
     let id = thread_id(id)?;
     find(call, &id).await?.ok_or_else(|| RpcError::invalid(format!("thread not loaded: {id}")))
 }
 
-async fn stored_key(call: &Call, id: &str, method: &str) -> RpcResult<ThreadKey> {
+pub(super) async fn stored_key(call: &Call, id: &str, method: &str) -> RpcResult<ThreadKey> {
     let ThreadRecord { key, id, state, .. } = existing(call, id).await?;
     key.ok_or_else(|| match state.ephemeral {
         true => RpcError::invalid(format!("ephemeral threads do not support {method}")),

@@ -4,13 +4,17 @@ use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 
 use super::history::{describe, find, warn_of_full_history};
+use super::library::{as_invalid, projects};
 use super::{Call, id_of, thread_id, thread_not_found};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
-use crate::store::{Database, ThreadKey, ThreadRecord, ThreadState};
+use crate::store::{Database, Filing, ThreadKey, ThreadRecord, ThreadState};
 use crate::thread::{apply_change, initial_settings};
 
 pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<ThreadStartResponse>) -> RpcResult<Replied> {
+    if let Some(project) = &params.project_id {
+        projects::require(&call, project).await.map_err(as_invalid)?;
+    }
     let (adapter, now) = (&call.hub.settings, now_ms());
     let mut state = ThreadState {
         created_ms: now,
@@ -25,12 +29,14 @@ pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<Threa
         settings: initial_settings(adapter),
         session: None,
         usage: None,
+        parent: None,
+        forked_from: None,
     };
     call.hub.config.fill_in(&mut params.change, params.config, None)?;
     let (settings, notices) = apply_change(&state, params.change, adapter)?;
     state.settings = settings;
-    let id = new_id();
-    let thread = call.hub.load(ThreadRecord { key: None, id: id.clone(), name: None, archived: false, state });
+    let (id, filing) = (new_id(), Filing::in_project(params.project_id));
+    let thread = call.hub.load(ThreadRecord { key: None, id: id.clone(), name: None, archived: false, filing, state });
     thread.run(|chat| chat.open(call.client, reply, notices).boxed()).await.ok_or_else(|| thread_not_found(&id))
 }
 

@@ -6,7 +6,9 @@ pub mod config;
 pub mod handshake;
 pub mod history;
 pub mod host;
+pub mod library;
 pub mod lifecycle;
+pub mod platform;
 pub mod turns;
 
 use std::sync::Arc;

@@ -1,8 +1,14 @@
 //! Threads, turns and items in SQLite. Several servers may share one database.
 
+mod attachments;
 mod claims;
+mod filing;
+mod listing;
 mod paging;
+mod projects;
 mod record;
+mod search;
+mod sections;
 mod settings;
 mod threads;
 mod turns;
@@ -13,15 +19,20 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, Row, TransactionBehavior};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::files;
+use crate::protocol::RpcResult;
 use claims::Claims;
+pub use filing::Filing;
+pub use listing::ThreadFilter;
 pub use paging::Window;
 pub use record::{ThreadKey, ThreadRecord, ThreadState};
+pub use search::{Message, Reader, fold};
 pub use settings::ChatSettings;
-pub use threads::ThreadFilter;
-pub use turns::{ItemKind, ItemRow};
+pub use turns::{ItemKind, ItemRow, StoredTurn};
 
 /// Not `state.sqlite`: the TypeScript adapter keeps a file of that name in the same folder.
 const FILE_NAME: &str = "threads.sqlite";
@@ -34,6 +45,7 @@ pub struct Store {
     path: PathBuf,
     lock_timeout: Duration,
     database: Arc<Mutex<Option<Database>>>,
+    reader: Arc<Mutex<Option<Reader>>>,
 }
 
 pub struct Database {
@@ -43,7 +55,7 @@ pub struct Database {
 
 impl Store {
     pub fn new(folder: &Path, lock_timeout: Duration) -> Self {
-        Self { path: folder.join(FILE_NAME), lock_timeout, database: Arc::default() }
+        Self { path: folder.join(FILE_NAME), lock_timeout, database: Arc::default(), reader: Arc::default() }
     }
 
     pub async fn run<T: Send + 'static>(
@@ -55,6 +67,33 @@ impl Store {
             Some(open) => job(open),
             closed => job(closed.insert(Database::open(&path, lock_timeout)?)),
         };
+        self.off_thread(work).await
+    }
+
+    /// Runs a request's checks and writes together. A refusal undoes the writes.
+    pub async fn change<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Database) -> RpcResult<T> + Send + 'static,
+    ) -> RpcResult<T> {
+        self.run(|database| database.transaction(job)).await?
+    }
+
+    /// Runs a long read on a connection of its own, so that it holds up no turn.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // The first connection makes the file and its tables.
+        self.run(|_| Ok(())).await?;
+        let (reader, path, lock_timeout) = (self.reader.clone(), self.path.clone(), self.lock_timeout);
+        let work = move || match &mut *reader.lock() {
+            Some(open) => job(open),
+            closed => job(closed.insert(Reader::open(&path, lock_timeout)?)),
+        };
+        self.off_thread(work).await
+    }
+
+    async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
         let outcome = tokio::task::spawn_blocking(work).await?;
         // SQLite's errors repeat themselves along their chain.
         outcome.map_err(|error| anyhow!("cannot use the chat database {}: {error}", self.path.display()))
@@ -77,13 +116,27 @@ impl Database {
 
     /// Makes several writes happen together or not at all.
     pub fn atomically<T>(&mut self, writes: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.transaction(writes)?
+    }
+
+    fn transaction<T, E>(&mut self, writes: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<Result<T, E>> {
         self.sql.execute_batch("BEGIN IMMEDIATE")?;
-        let outcome = writes(self).and_then(|value| Ok(self.sql.execute_batch("COMMIT").map(|()| value)?));
+        let outcome = writes(self);
+        let committed = if outcome.is_ok() { self.sql.execute_batch("COMMIT") } else { Ok(()) };
         if !self.sql.is_autocommit() {
             self.sql.execute_batch("ROLLBACK").context("cannot undo a failed write")?;
         }
-        outcome
+        Ok(committed.map(|()| outcome)?)
     }
+}
+
+/// A column that holds JSON. SQL's null reads as JSON's.
+fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T> {
+    Ok(serde_json::from_str(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null"))?)
+}
+
+fn json_or_null(value: &Option<impl Serialize>) -> Result<Option<String>> {
+    Ok(value.as_ref().map(serde_json::to_string).transpose()?)
 }
 
 fn migrate(sql: &mut Connection) -> Result<()> {

@@ -12,7 +12,7 @@ const MAX_LIMIT: u32 = 100;
 #[derive(Clone, Copy)]
 pub struct Window {
     start: Option<Cursor>,
-    direction: Direction,
+    pub(super) direction: Direction,
     limit: u32,
 }
 
@@ -72,6 +72,16 @@ impl Window {
         select: Select,
         read: impl Fn(&Row) -> Result<T>,
     ) -> Result<Page<T>> {
+        self.sift(sql, select, |row| read(row).map(Some))
+    }
+
+    /// Fills a page with the rows that `read` keeps.
+    pub(super) fn sift<T>(
+        &self,
+        sql: &Connection,
+        select: Select,
+        read: impl Fn(&Row) -> Result<Option<T>>,
+    ) -> Result<Page<T>> {
         let Select { columns, table, filter, rank, params } = select;
         let (order, beyond, edge) = match self.direction {
             Direction::Asc => ("ASC", ">", i64::MIN),
@@ -91,13 +101,14 @@ impl Window {
 
         let (mut page, mut last) = (Page::empty(), start);
         while let Some(row) = rows.next()? {
+            let Some(entry) = read(row)? else { continue };
             if page.data.len() == self.limit as usize {
                 page.next_cursor = Some(Cursor { inclusive: false, ..last }.encode());
                 break;
             }
             last = Cursor { inclusive: true, rank: row.get(width - 2)?, key: row.get(width - 1)? };
             page.backwards_cursor.get_or_insert_with(|| last.encode());
-            page.data.push(read(row)?);
+            page.data.push(entry);
         }
         Ok(page)
     }

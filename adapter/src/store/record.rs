@@ -4,18 +4,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ChatSettings;
+use super::{ChatSettings, Filing};
 use crate::protocol::*;
 
 pub type ThreadKey = i64;
 
 #[derive(Clone)]
 pub struct ThreadRecord {
-    /// None until the first turn, and always for an ephemeral thread.
+    /// None until the thread is first kept, and always for an ephemeral thread.
     pub key: Option<ThreadKey>,
     pub id: String,
     pub name: Option<String>,
     pub archived: bool,
+    pub filing: Filing,
     pub state: ThreadState,
 }
 
@@ -38,12 +39,19 @@ pub struct ThreadState {
     pub session: Option<String>,
     /// The latest usage, and the turn that it is from.
     pub usage: Option<(String, TokenUsage)>,
+    /// Set for a subagent's thread, which is listed only when asked for.
+    pub parent: Option<Parent>,
+    pub forked_from: Option<String>,
 }
 
 impl ThreadRecord {
     pub fn describe(self, status: ThreadStatus) -> Thread {
         let (state, is_loaded) = (self.state, status != ThreadStatus::NotLoaded);
+        let (filing, parent) = (self.filing, state.parent.as_ref());
         Thread {
+            parent_thread_id: parent.map(|parent| parent.parent_thread_id.clone()),
+            agent_nickname: parent.and_then(|parent| parent.agent_nickname.clone()),
+            agent_role: parent.and_then(|parent| parent.agent_role.clone()),
             environments: is_loaded.then(|| [state.settings.environment()]),
             session_id: self.id.clone(),
             id: self.id,
@@ -62,18 +70,24 @@ impl ThreadRecord {
             cwd: state.settings.cwd,
             cli_version: state.cli_version,
             originator: state.originator,
-            source: THREAD_SOURCE,
+            source: state.parent.map_or(Source::Vscode, |thread_spawn| Source::SubAgent { thread_spawn }),
             thread_source: state.thread_source,
             turns: vec![],
             path: (),
-            forked_from_id: (),
-            parent_thread_id: (),
-            project_id: (),
-            section: (),
-            agent_nickname: (),
-            agent_role: (),
-            git_info: None,
+            forked_from_id: state.forked_from,
+            project_id: filing.project,
+            section_entered_at: filing.section.as_ref().and(filing.entered_ms).map(|entered_ms| entered_ms / 1000),
+            section: filing.section,
+            daybreak_enabled: filing.daybreak,
+            git_info: filing.git,
         }
+    }
+
+    /// `None` for a thread that is not kept, or that no user reads.
+    pub fn read_state(&self) -> Option<ReadState> {
+        let initial = || ReadState { first_unread: None, revision: format!("initial:{}", self.id) };
+        (self.key.is_some() && self.state.parent.is_none())
+            .then(|| self.filing.read_state.clone().unwrap_or_else(initial))
     }
 
     pub fn describe_opened(&self, status: ThreadStatus) -> ThreadStartResponse {

@@ -1,36 +1,18 @@
 //! The `threads` table.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use rusqlite::{Row, named_params, params};
-use serde::Serialize;
+use rusqlite::{Row, params};
 
-use super::paging::Select;
-use super::{Database, ThreadKey, ThreadRecord, Window};
-use crate::protocol::{Page, SortKey};
+use super::filing::read_filing;
+use super::{Database, ThreadKey, ThreadRecord, from_json, json_or_null};
 
-const COLUMNS: &str = "key, id, name, archived, state";
-
-/// A list that is `None` lets every thread through.
-pub struct ThreadFilter {
-    pub archived: bool,
-    pub folders: Option<Vec<PathBuf>>,
-    pub originators: Option<Vec<String>>,
-    pub included: Option<Vec<String>>,
-    pub excluded: Option<Vec<String>>,
-    pub title_contains: Option<String>,
-}
+pub(super) const COLUMNS: &str = "key, id, name, archived, state,
+    project, (SELECT body FROM sections WHERE id = section), entered_ms, git, daybreak, read_state";
 
 impl Database {
     /// Also ends a turn that the thread's last server left running.
     pub fn thread(&mut self, id: &str) -> Result<Option<ThreadRecord>> {
-        let record = self
-            .sql
-            .prepare_cached(&format!("SELECT {COLUMNS} FROM threads WHERE id = ?"))?
-            .query_and_then([id], read_record)?
-            .next()
-            .transpose()?;
+        let record = self.thread_as_stored(id)?;
         if let Some(key) = record.as_ref().and_then(|record| record.key)
             && !self.claims.is_held(key)
             && self.has_running_turn(key)?
@@ -41,31 +23,16 @@ impl Database {
         Ok(record)
     }
 
-    pub fn threads(&self, filter: &ThreadFilter, sort: SortKey, window: Window) -> Result<Page<ThreadRecord>> {
-        let select = Select {
-            columns: COLUMNS,
-            table: "threads",
-            filter: "archived = :archived
-                AND (:folders IS NULL OR cwd IN (SELECT value FROM json_each(:folders)))
-                AND (:originators IS NULL OR originator IN (SELECT value FROM json_each(:originators)))
-                AND (:included IS NULL OR id IN (SELECT value FROM json_each(:included)))
-                AND (:excluded IS NULL OR id NOT IN (SELECT value FROM json_each(:excluded)))
-                AND (:term IS NULL OR instr(lower(name), lower(:term)) OR instr(lower(preview), lower(:term)))",
-            rank: match sort {
-                SortKey::CreatedAt | SortKey::SectionPosition => "created_ms",
-                SortKey::UpdatedAt => "updated_ms",
-                SortKey::RecencyAt => "recency_ms",
-            },
-            params: named_params! {
-                ":archived": filter.archived,
-                ":folders": json_or_null(&filter.folders)?,
-                ":originators": json_or_null(&filter.originators)?,
-                ":included": json_or_null(&filter.included)?,
-                ":excluded": json_or_null(&filter.excluded)?,
-                ":term": filter.title_contains,
-            },
-        };
-        window.read(&self.sql, select, read_record)
+    pub fn thread_as_stored(&self, id: &str) -> Result<Option<ThreadRecord>> {
+        let mut select = self.sql.prepare_cached(&format!("SELECT {COLUMNS} FROM threads WHERE id = ?"))?;
+        select.query_and_then([id], read_record)?.next().transpose()
+    }
+
+    /// When a thread was made and last changed, as RFC 3339 text.
+    pub fn thread_times(&self, thread: ThreadKey) -> Result<(String, String)> {
+        let select = "SELECT strftime(?1, created_ms / 1e3, 'unixepoch'), strftime(?1, updated_ms / 1e3, 'unixepoch')
+            FROM threads WHERE key = ?2";
+        Ok(self.sql.query_row(select, params!["%Y-%m-%dT%H:%M:%fZ", thread], |row| row.try_into())?)
     }
 
     /// Writes a thread's state. A new thread is added, and claimed for this server.
@@ -75,8 +42,11 @@ impl Database {
             self.sql.prepare_cached("UPDATE threads SET state = ? WHERE key = ?")?.execute(params![state, key])?;
             return Ok(key);
         }
-        let insert = "INSERT INTO threads (id, name, state) VALUES (?, ?, ?)";
-        let key = self.sql.prepare_cached(insert)?.insert(params![record.id, record.name, state])?;
+        // Its project may have been deleted since it started.
+        let insert = "INSERT INTO threads (id, name, state, project, git)
+            VALUES (?, ?, ?, (SELECT id FROM projects WHERE id = ?), ?)";
+        let values = params![record.id, record.name, state, record.filing.project, json_or_null(&record.filing.git)?];
+        let key = self.sql.prepare_cached(insert)?.insert(values)?;
         self.claims.take(key)?;
         Ok(key)
     }
@@ -113,16 +83,13 @@ impl Database {
     }
 }
 
-fn read_record(row: &Row) -> Result<ThreadRecord> {
+pub(super) fn read_record(row: &Row) -> Result<ThreadRecord> {
     Ok(ThreadRecord {
         key: row.get(0)?,
         id: row.get(1)?,
         name: row.get(2)?,
         archived: row.get(3)?,
-        state: serde_json::from_str(row.get_ref(4)?.as_str()?)?,
+        state: from_json(row, 4)?,
+        filing: read_filing(row, 5)?,
     })
-}
-
-fn json_or_null(list: &Option<impl Serialize>) -> Result<Option<String>> {
-    Ok(list.as_ref().map(serde_json::to_string).transpose()?)
 }

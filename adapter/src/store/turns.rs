@@ -10,6 +10,8 @@ use super::paging::{Select, cursor_from};
 use super::{Database, ThreadKey, Window};
 use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Phase, Turn, TurnHead, TurnStatus};
 
+const ENTRY_COLUMNS: &str = "body, (SELECT id FROM turns WHERE key = turn), started_ms, completed_ms";
+
 #[derive(Clone)]
 pub struct ItemRow {
     pub id: String,
@@ -19,12 +21,13 @@ pub struct ItemRow {
     pub body: Box<RawValue>,
 }
 
-/// As much of an item's type as a turn's summary needs.
+/// As much of an item's type as a turn's summary and a search need.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ItemKind {
     User,
     /// An answer, as against commentary.
     Agent,
+    Commentary,
     Other,
 }
 
@@ -33,8 +36,13 @@ impl ItemKind {
         match self {
             Self::User => "user",
             Self::Agent => "agent",
+            Self::Commentary => "commentary",
             Self::Other => "other",
         }
+    }
+
+    pub(super) fn named(name: &str) -> Self {
+        [Self::User, Self::Agent, Self::Commentary].into_iter().find(|kind| kind.name() == name).unwrap_or(Self::Other)
     }
 }
 
@@ -43,11 +51,19 @@ impl ItemRow {
         let kind = match item.body {
             ItemBody::UserMessage { .. } => ItemKind::User,
             ItemBody::AgentMessage { phase: None | Some(Phase::FinalAnswer), .. } => ItemKind::Agent,
+            ItemBody::AgentMessage { .. } => ItemKind::Commentary,
             _ => ItemKind::Other,
         };
         let body = serde_json::value::to_raw_value(item).expect("an item's paths and keys came from JSON");
         Self { id: item.id.clone(), kind, started_ms, completed_ms, body }
     }
+}
+
+pub struct StoredTurn {
+    /// Later turns have greater keys.
+    pub key: i64,
+    pub head: TurnHead,
+    pub items: Vec<Box<RawValue>>,
 }
 
 impl Database {
@@ -62,7 +78,8 @@ impl Database {
             .query_row(params![thread, head.id, serde_json::to_string(head)?], |row| row.get(0))?;
         let mut save = self.sql.prepare_cached(
             "INSERT INTO items (thread, turn, id, kind, started_ms, completed_ms, body) VALUES (?, ?, ?, ?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET kind = excluded.kind, completed_ms = excluded.completed_ms, body = excluded.body",
+             ON CONFLICT DO UPDATE
+             SET kind = excluded.kind, completed_ms = excluded.completed_ms, body = excluded.body, indexed = FALSE",
         )?;
         for item in items {
             save.execute(params![
@@ -112,6 +129,19 @@ impl Database {
         page.try_map(|(head, key)| Ok(Turn { head, items: self.items_in_view(key, view)?, items_view: view }))
     }
 
+    /// A thread's newest turn whose key is at most `key`, with all of its items.
+    pub fn turn_up_to(&self, thread: ThreadKey, key: i64) -> Result<Option<StoredTurn>> {
+        let select = "SELECT head, key FROM turns WHERE thread = ? AND key <= ? ORDER BY key DESC";
+        let turn = self.sql.prepare_cached(select)?.query_and_then([thread, key], read_head)?.next().transpose()?;
+        turn.map(|(head, key)| Ok(StoredTurn { key, head, items: self.items_in_view(key, ItemsView::Full)? }))
+            .transpose()
+    }
+
+    pub fn turn_key(&self, thread: ThreadKey, turn: &str) -> Result<Option<i64>> {
+        let select = "SELECT key FROM turns WHERE thread = ? AND id = ?";
+        Ok(self.sql.query_row(select, params![thread, turn], |row| row.get(0)).optional()?)
+    }
+
     fn items_in_view(&self, turn: i64, view: ItemsView) -> Result<Vec<Box<RawValue>>> {
         let select = match view {
             ItemsView::NotLoaded => return Ok(vec![]),
@@ -128,7 +158,7 @@ impl Database {
 
     pub fn items(&self, thread: ThreadKey, turn: Option<&str>, window: Window) -> Result<Page<ItemEntry>> {
         let select = Select {
-            columns: "body, (SELECT id FROM turns WHERE key = turn), started_ms, completed_ms",
+            columns: ENTRY_COLUMNS,
             table: "items",
             filter: match turn {
                 Some(_) => "turn = (SELECT key FROM turns WHERE thread = :thread AND id = :turn)",
@@ -137,14 +167,15 @@ impl Database {
             rank: "key",
             params: named_params! { ":thread": thread, ":turn": turn },
         };
-        window.read(&self.sql, select, |row| {
-            Ok(ItemEntry {
-                item: read_body(row)?,
-                turn_id: row.get(1)?,
-                started_at_ms: row.get(2)?,
-                completed_at_ms: row.get(3)?,
-            })
-        })
+        window.read(&self.sql, select, read_entry)
+    }
+
+    /// Those of a turn's items that have these ids, oldest first.
+    pub fn items_by_id(&self, thread: ThreadKey, turn: &str, ids: &[String]) -> Result<Vec<ItemEntry>> {
+        let mut select = self.sql.prepare_cached(&format!(
+            "SELECT {ENTRY_COLUMNS} FROM items WHERE turn = ? AND id IN (SELECT value FROM json_each(?)) ORDER BY key"
+        ))?;
+        select.query_and_then(params![self.turn_key(thread, turn)?, serde_json::to_string(ids)?], read_entry)?.collect()
     }
 
     pub fn item_key(&self, thread: ThreadKey, turn: &str, item: &str) -> Result<Option<i64>> {
@@ -192,4 +223,13 @@ fn read_head(row: &Row) -> Result<(TurnHead, i64)> {
 
 fn read_body(row: &Row) -> Result<Box<RawValue>> {
     Ok(RawValue::from_string(row.get(0)?)?)
+}
+
+fn read_entry(row: &Row) -> Result<ItemEntry> {
+    Ok(ItemEntry {
+        item: read_body(row)?,
+        turn_id: row.get(1)?,
+        started_at_ms: row.get(2)?,
+        completed_at_ms: row.get(3)?,
+    })
 }

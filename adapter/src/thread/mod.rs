@@ -2,6 +2,7 @@
 
 mod approvals;
 mod chat;
+mod filing;
 mod items;
 mod limits;
 mod resume;

@@ -24,7 +24,7 @@ impl Chat {
         let change = if self.turn.is_none() { params.change } else { SettingsChange::default() };
         let (settings, notices) = self.changed_settings(change)?;
         self.adopt_settings(settings, vec![]);
-        self.snapshot().await;
+        self.refreshed().await?;
         let with_turns = !params.exclude_turns;
         let read = move |database: &mut crate::store::Database| {
             let turns = if with_turns { database.all_turns(key)? } else { vec![] };

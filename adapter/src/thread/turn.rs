@@ -78,6 +78,7 @@ impl Chat {
         }
         let message = turn.add_message(user_message(params.submission));
         let response = TurnStartResponse::new(&turn.head);
+        let is_first = self.record.key.is_none();
         self.begin(turn);
         // The reply promises that the message is kept.
         self.save().await.inspect_err(|_| self.turn = None)?;
@@ -87,6 +88,9 @@ impl Chat {
         self.announce_items(&message);
         let options = self.turn_options(params.output_schema).await;
         self.backend.start(prompt, &options).await;
+        if is_first {
+            self.note_checkout().await;
+        }
         Ok(replied)
     }
 
@@ -153,20 +157,23 @@ impl Chat {
         self.save_or_warn().await;
 
         let Some(ActiveTurn { head, items, .. }) = self.turn.take() else { return };
-        let thread_id = &self.record.id;
-        self.set_status(if head.error.is_some() { ThreadStatus::SystemError } else { ThreadStatus::Idle });
         if let Some(error) = &head.error {
-            self.subscribers.notify(&Notification::Error {
-                at: InTurn { thread_id, turn_id: &head.id },
-                error,
-                will_retry: false,
-            });
+            self.set_status(ThreadStatus::SystemError);
+            let at = InTurn { thread_id: &self.record.id, turn_id: &head.id };
+            self.subscribers.notify(&Notification::Error { at, error, will_retry: false });
+        }
+        if head.status != TurnStatus::Interrupted {
+            self.mark_unread(&head.id).await;
+        }
+        if head.error.is_none() {
+            self.set_status(ThreadStatus::Idle);
         }
         let turn = match items.last_message.filter(|_| head.status == TurnStatus::Completed) {
             Some(message) => Turn { head, items: vec![message], items_view: ItemsView::Summary },
             None => head.into(),
         };
-        self.subscribers.notify(&Notification::TurnCompleted { thread_id, turn: &turn });
+        self.subscribers.notify(&Notification::TurnCompleted { thread_id: &self.record.id, turn: &turn });
+        self.index_in_background();
     }
 
     pub(super) async fn on_event(&mut self, event: Event) {

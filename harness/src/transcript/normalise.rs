@@ -27,9 +27,11 @@ fn mask_of(key: &str) -> Option<&'static str> {
     match key {
         "cliVersion" => Some("<version>"),
         "serverName" | "platformOs" => Some("<machine>"),
+        "process" => Some("<process>"),
+        "position" | "firstSeenOrdinal" | "snapshotEnd" | "projectedThroughItemIndex" => Some("<position>"),
         "processId" => Some("<pid>"),
         _ if key == "cursor" || key.ends_with("Cursor") => Some("<cursor>"),
-        _ if key == "durationMs" || key.ends_with("At") => Some("<time>"),
+        _ if key == "durationMs" || key == "timestamp" || key.ends_with("At") => Some("<time>"),
         _ => None,
     }
 }

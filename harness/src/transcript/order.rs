@@ -20,4 +20,6 @@ pub fn settle(lines: &mut Vec<Line>) {
     }
     // Codex streams only the output that a command writes after its first moments.
     lines.retain(|line| line.method != "item/commandExecution/outputDelta");
+    // Whether Codex sends early search results depends on how long the search takes.
+    lines.retain(|line| line.method != "thread/search/partial");
 }

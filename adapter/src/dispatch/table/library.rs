@@ -1,11 +1,15 @@
 //! Finding, reading and arranging stored threads.
 
-use super::{Method, NO_ENTRIES, NOT_BUILT, refuse};
+use super::Method;
+use super::cancel::cancellable;
 use crate::services::history;
+use crate::services::library::*;
+
+const CANCELLED: &str = "thread search cancelled";
 
 pub fn methods() -> Vec<Method> {
-    let mut methods = vec![
-        Method::served("thread/list", history::list).experimental_fields(&[
+    let stable = [
+        Method::served("thread/list", list::list).experimental_fields(&[
             "ancestorThreadId",
             "attachedToThreadId",
             "includeAttachedThreads",
@@ -15,17 +19,36 @@ pub fn methods() -> Vec<Method> {
         Method::served("thread/read", history::read),
         Method::served("thread/turns/list", history::turns),
         Method::served("thread/items/list", history::items),
-        Method::constant("project/list", NO_ENTRIES).experimental().empty(),
-        Method::constant("threadSection/list", NO_ENTRIES).empty(),
-        Method::constant("thread/attachment/list", NO_ENTRIES).empty(),
+        Method::served("thread/turns/items/list", history::turn_items),
+        Method::served("thread/metadata/update", metadata::update)
+            .experimental_fields(&["daybreakEnabled", "projectId"]),
+        Method::served("getConversationSummary", metadata::summary),
+        Method::served("threadSection/list", sections::list),
+        Method::served("threadSection/create", sections::create),
+        Method::served("threadSection/update", sections::update),
+        Method::served("threadSection/delete", sections::delete),
+        Method::replying("thread/section/move", sections::move_thread),
+        Method::replying("thread/attachment/add", attachments::add),
+        Method::replying("thread/attachment/remove", attachments::remove),
+        Method::served("thread/attachment/list", attachments::list),
+        Method::served("thread/attachmentOwner/list", attachments::owners),
     ];
-    methods.extend(refuse(NOT_BUILT, MISSING));
-    methods
+    let experimental = [
+        Method::served("thread/items/read", history::read_items),
+        Method::served("thread/timeline/list", timeline::list),
+        Method::served("thread/metadata/list", timeline::facts),
+        Method::served("thread/readState/update", read_state::update),
+        Method::served("thread/searchOccurrences", occurrences::list),
+        Method::served("project/list", projects::list),
+        Method::served("project/read", projects::read),
+        Method::served("project/create", projects::create),
+        Method::served("project/import", projects::create),
+        Method::served("project/update", projects::update),
+        Method::served("project/move", projects::reorder),
+        Method::served("project/delete", projects::delete),
+    ]
+    .into_iter()
+    .chain(cancellable(["thread/search", "thread/search/cancel"], CANCELLED, search::search))
+    .chain(cancellable(["thread/search/stream", "thread/search/stream/cancel"], CANCELLED, search::stream));
+    stable.into_iter().chain(experimental.map(Method::experimental)).collect()
 }
-
-const MISSING: &str = "
-    thread/metadata/update thread/attachment/add thread/attachmentOwner/list thread/attachment/remove
-    thread/section/move project/read* project/create* project/import* project/update* project/move* project/delete*
-    threadSection/create threadSection/update threadSection/delete thread/search* thread/search/stream*
-    thread/search/cancel* thread/search/stream/cancel* thread/searchOccurrences* thread/readState/update*
-    thread/metadata/list* thread/items/read* thread/timeline/list* getConversationSummary";

@@ -1,5 +1,6 @@
 //! Every method that a client may call, and its standing here.
 
+mod cancel;
 mod chats;
 mod host;
 mod library;
@@ -45,8 +46,9 @@ mod tests {
     use super::super::method::Standing;
     use super::*;
 
-    /// Real Codex knows these, and its schema leaves them out.
-    const OFF_SCHEMA: [&str; 3] = ["getAuthStatus", "getConversationSummary", "gitDiffToRemote"];
+    /// Clients call these, and the schema leaves them out.
+    const OFF_SCHEMA: [&str; 4] =
+        ["getAuthStatus", "getConversationSummary", "gitDiffToRemote", "thread/turns/items/list"];
 
     #[test]
     fn the_table_has_each_method_of_the_schema_once() {

@@ -1,0 +1,21 @@
+about: Where Codex without an account has nothing, so has the adapter.
+steps:
+  - {call: account/gatewayOAuth/read, params: {}, expect: {required: false}}
+  - {call: account/gatewayOAuth/cancel}
+  - {call: account/login/cancel, params: {loginId: 00000000-0000-4000-8000-000000000000}, expect: {status: notFound}}
+  - {call: account/securitySetup/read}
+  - {call: account/bedrock/checkGovCloudRequirements, params: {}, expect: {isGovCloud: false}}
+  - {call: accountSession/list, params: {}, expect: {sessions: []}}
+  - {call: app/installed, params: {}, expect: {apps: []}}
+  - {call: app/list, params: {}, expect: {data: []}}
+  - {call: app/read, params: {appIds: [a, a, b]}, expect: {missingAppIds: [a, b]}}
+  - {call: marketplace/upgrade, params: {}, expect: {upgradedRoots: []}}
+  - {call: plugin/installed, params: {}, expect: {marketplaces: []}}
+  - {call: plugin/list, params: {}, expect: {marketplaces: []}}
+  - {call: plugin/reconcile, params: {}, expect: {changedPlugins: []}}
+  - {call: plugin/search, params: {searchTerm: a}, expect: {data: []}}
+  - {call: remoteControl/status/read, expect: {status: disabled}}
+  - {call: rollout/compress}
+  - {call: userVerification/status, params: {}, expect: {unavailableReason: providerUnavailable}}
+  - {call: userVerification/cancel, params: {requestId: 1}}
+  - {call: windowsSandbox/readiness, expect: {status: notConfigured}}

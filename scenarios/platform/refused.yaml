@@ -1,0 +1,37 @@
+about: What only OpenAI's platform can do is refused with the reason, whatever the params.
+adapter_only: Codex serves these.
+steps:
+  - {call: account/login/start, error: {code: -32601}}
+  - {call: account/logout, error: {code: -32601}}
+  - {call: account/gatewayOAuth/login, error: {code: -32601}}
+  - {call: accountSession/switch, error: {code: -32601}}
+  - {call: account/bedrock/discover, error: {code: -32601}}
+  - {call: account/bedrock/setup, error: {code: -32601}}
+  - {call: account/gcp/setup, error: {code: -32601}}
+  - {call: account/rateLimitResetCredit/consume, error: {code: -32601}}
+  - {call: account/sendAddCreditsNudgeEmail, error: {code: -32601}}
+  - {call: userVerification/enroll, error: {code: -32601}}
+  - {call: userVerification/delete, error: {code: -32601}}
+  - {call: userVerification/verify, error: {code: -32601}}
+  - {call: thread/realtime/start, error: {code: -32601}}
+  - {call: thread/realtime/appendAudio, error: {code: -32601}}
+  - {call: thread/realtime/appendText, error: {code: -32601}}
+  - {call: thread/realtime/appendSpeech, error: {code: -32601}}
+  - {call: thread/realtime/stop, error: {code: -32601}}
+  - {call: thread/realtime/listVoices, error: {code: -32601}}
+  - {call: account/voiceSettings/read, error: {code: -32601}}
+  - {call: account/voiceSettings/write, error: {code: -32601}}
+  - {call: remoteControl/enable, error: {code: -32601}}
+  - {call: remoteControl/pairing/start, error: {code: -32601}}
+  - {call: remoteControl/client/revoke, error: {code: -32601}}
+  - {call: marketplace/add, error: {code: -32601}}
+  - {call: marketplace/remove, error: {code: -32601}}
+  - {call: plugin/uninstall, error: {code: -32601}}
+  - {call: plugin/share/save, error: {code: -32601}}
+  - {call: plugin/share/updateTargets, error: {code: -32601}}
+  - {call: plugin/share/checkout, error: {code: -32601}}
+  - {call: plugin/share/delete, error: {code: -32601}}
+  - {call: environment/add, error: {code: -32601}}
+  - {call: thread/environment/attach, error: {code: -32601}}
+  - {call: feedback/upload, error: {code: -32601}}
+  - {call: feedback/save, error: {code: -32601}}
