@@ -73,7 +73,9 @@ fn tool_call<'a>(part: &'a Part, workspace: &Path) -> Option<(&'a str, Value)> {
         Part::Run { run, escalate: Some(reason) } => {
             ("Bash", json!({ "command": run, "description": reason, "dangerouslyDisableSandbox": true }))
         }
-        Part::Write { write, content } => ("Write", json!({ "file_path": path_in(workspace, write), "content": content })),
+        Part::Write { write, content } => {
+            ("Write", json!({ "file_path": path_in(workspace, write), "content": content }))
+        }
         Part::Edit { edit, old, new } => {
             ("Edit", json!({ "file_path": path_in(workspace, edit), "old_string": old, "new_string": new }))
         }

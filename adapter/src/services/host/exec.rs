@@ -1,11 +1,10 @@
 //! `command/exec`: one command in a sandbox, answered when it has ended.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::blocking;
-use super::child::Launch;
 use super::process::{DEFAULT_OUTPUT_CAP, DEFAULT_TIMEOUT_MS, Handle, MAX_CAPTURE_BYTES, Shared};
 use crate::client::{Replied, Reply};
 use crate::config::Config;
@@ -52,7 +51,7 @@ pub async fn exec(call: Call, params: Params, reply: Reply<Outcome>) -> RpcResul
     let mut job = params.shared.into_job(&call, handle, cwd.clone(), timeout_ms, output_cap)?;
 
     let hub = call.hub.clone();
-    let job = blocking(move || {
+    let bounds = blocking(move || {
         // As in Codex, only a profile makes the command's own folder its workspace.
         let (policy, workspace) = match (params.permission_profile, params.sandbox_policy) {
             (Some(_), Some(_)) => {
@@ -62,14 +61,25 @@ pub async fn exec(call: Call, params: Params, reply: Reply<Outcome>) -> RpcResul
             (None, Some(policy)) => (policy, own_folder),
             (None, None) => (configured_policy(&hub.config)?, own_folder),
         };
-        confine(&mut job.launch, &policy, &workspace)?;
-        Ok(job)
-    });
-    let finishing = job.await?.start(call)?;
+        let configured = hub.config.in_folder(&workspace);
+        let configured =
+            configured.map_err(|error| RpcError::invalid(format!("failed to load configuration: {error:#}")))?;
+        Ok(hub.sandbox.bounds(&policy, &[workspace], configured.domains.as_ref()))
+    })
+    .await?;
+    if let Some(bounds) = &bounds {
+        let refuse = |fault| RpcError::invalid(format!("command/exec needs a sandbox: {fault:#}"));
+        job.launch.argv.splice(..0, call.hub.sandbox.launcher(bounds).await.map_err(refuse)?);
+    }
+    let finishing = job.start(call.clone())?;
 
     let wants_more_than_is_held = output_cap.is_none_or(|cap| cap > MAX_CAPTURE_BYTES);
     Ok(reply.send_later(async move {
         let (exit_code, [stdout, stderr]) = finishing.await;
+        if let Some(bounds) = bounds {
+            // A command that was killed had no time to clean up.
+            let _ = tokio::task::spawn_blocking(move || call.hub.sandbox.sweep(&bounds)).await;
+        }
         // The result has no way to say that it was cut short.
         if wants_more_than_is_held && (stdout.is_at_limit() || stderr.is_at_limit()) {
             let limit = MAX_CAPTURE_BYTES >> 20;
@@ -93,11 +103,4 @@ fn configured_policy(config: &Config) -> RpcResult<SandboxPolicy> {
     let mut settings = SettingsChange::default();
     config.fill_in(&mut settings, None, None)?;
     Ok(settings.sandbox_policy.unwrap_or(SandboxMode::ReadOnly.policy()))
-}
-
-fn confine(_: &mut Launch, policy: &SandboxPolicy, _: &Path) -> RpcResult<()> {
-    match policy {
-        SandboxPolicy::DangerFullAccess | SandboxPolicy::ExternalSandbox { .. } => Ok(()),
-        _ => Err(RpcError::invalid("command/exec cannot confine a command, so it runs one only with full access")),
-    }
 }

@@ -9,7 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{AbsolutePath, blocking, resolved};
+use super::{AbsolutePath, blocking};
 use crate::files;
 use crate::protocol::{Empty, MAX_MESSAGE_BYTES, RpcError, RpcResult};
 use crate::services::Call;
@@ -190,7 +190,7 @@ pub async fn copy(_: Call, params: CopyParams) -> RpcResult<Empty> {
         if kind.is_dir() && !params.recursive {
             return refuse("requires recursive: true when sourcePath is a directory");
         }
-        if kind.is_dir() && resolved(&to).starts_with(resolved(&from)) {
+        if kind.is_dir() && files::resolve(&to).starts_with(files::resolve(&from)) {
             return refuse("cannot copy a directory to itself or one of its descendants");
         }
         if !kind.is_dir() && !kind.is_file() && !kind.is_symlink() {

@@ -10,7 +10,7 @@ mod registry;
 pub mod unique_directory;
 pub mod watch;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use serde::Deserialize;
 
@@ -55,14 +55,6 @@ impl TryFrom<PathBuf> for AbsolutePath {
         }
         Ok(Self(plain))
     }
-}
-
-/// Follows the links in as much of an absolute path as exists.
-fn resolved(path: &Path) -> PathBuf {
-    let through = |start: &Path| {
-        Some(start.canonicalize().ok()?.components().chain(path.strip_prefix(start).ok()?.components()).collect())
-    };
-    path.ancestors().find_map(through).unwrap_or_else(|| path.into())
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> RpcResult<T> + Send + 'static) -> RpcResult<T> {

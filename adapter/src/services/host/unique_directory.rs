@@ -13,7 +13,8 @@ use nix::sys::stat::{Mode, mkdirat};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{blocking, resolved};
+use super::blocking;
+use crate::files;
 use crate::protocol::{RpcError, RpcResult};
 use crate::services::Call;
 
@@ -59,7 +60,7 @@ pub async fn create(_: Call, Params { path, resolve_symlinks_through, subdirecto
 
     let (below, name) = (below.to_owned(), name.to_owned());
     blocking(move || {
-        let parent = resolved(&through).join(below);
+        let parent = files::resolve(&through).join(below);
         let folder = parent.iter().skip(1).try_fold(open(AT_FDCWD, "/".as_ref())?, open_or_create)?;
         let name = claim(&folder, &name)?;
         let claimed = open(&folder, name.as_ref());

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
 use super::registry::Registry;
-use super::{AbsolutePath, blocking, resolved};
+use super::{AbsolutePath, blocking};
 use crate::client::Client;
+use crate::files;
 use crate::protocol::{Empty, RpcError, RpcResult, notifications};
 use crate::services::Call;
 
@@ -84,7 +85,7 @@ struct Watch {
 
 impl Watch {
     fn of(path: &Path) -> Self {
-        let real = resolved(path);
+        let real = files::resolve(path);
         let above = real.ancestors().skip(1).find(|folder| folder.is_dir());
         let folders = real.is_dir().then_some(real.as_path()).into_iter().chain(above).map(Into::into).collect();
         Self { path: path.into(), exists: real.exists(), real, folders }
