@@ -8,8 +8,12 @@ steps:
   - thread
   - turn: Wash the walrus
   - {call: thread/search, params: {searchTerm: narwhal}, expect: {data: [{snippet: The narwhal is fed., thread: {id: $first}}]}}
-  - {call: thread/search, params: {searchTerm: " WALRUS ", limit: 1}, expect: {data: [{thread: {id: $thread}}]}, save: {next: /nextCursor}}
-  - {call: thread/search, params: {searchTerm: walrus, cursor: $next}, expect: {data: [{thread: {id: $first}}]}}
+  # By creation time, Codex's cursor skips a thread that was made in the same second.
+  - call: thread/search
+    params: {searchTerm: " WALRUS ", sortKey: recency_at, limit: 1}
+    expect: {data: [{thread: {id: $thread}}]}
+    save: {next: /nextCursor}
+  - {call: thread/search, params: {searchTerm: walrus, sortKey: recency_at, cursor: $next}, expect: {data: [{thread: {id: $first}}]}}
   - restart
   - {call: thread/archive, params: {threadId: $first}, then: [thread/archived]}
   - {call: thread/delete, params: {threadId: $thread}, then: [thread/deleted]}
