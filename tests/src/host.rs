@@ -23,12 +23,33 @@ impl Host {
     /// The script is the `model` list of a scenario.
     pub async fn new(script: &[Value]) -> Result<Self> {
         let (scratch, stack) = (Scratch::new()?, Stack::new(Target::Claude, None, CODEX_VERSION)?);
-        let replies = script.iter().map(Reply::parse).collect::<Result<_>>()?;
-        let model = MockModel::start(replies, &scratch.workspace()).await?;
+        let model = MockModel::start(vec![], &scratch.workspace()).await?;
         let mut env = stack.configure(&scratch, &model.url, 0)?;
         add_real_codex(&mut env)?;
         std::os::unix::fs::symlink(&stack.command[0], scratch.bin().join("codex"))?;
-        Ok(Self { env, model, stack, scratch })
+        let host = Self { env, model, stack, scratch };
+        host.script(script)?;
+        Ok(host)
+    }
+
+    /// Adds to the model's script.
+    pub fn script(&self, replies: &[Value]) -> Result<()> {
+        self.model.extend(replies.iter().map(Reply::parse).collect::<Result<_>>()?);
+        Ok(())
+    }
+
+    /// Has servers run as `nobody`, who gets the scratch folder and copies of the programs.
+    pub async fn hand_to_ordinary_user(&mut self) -> Result<()> {
+        self.run(
+            r#"cd ../bin && cp -L codex claude-codex && cp -L claude claude-copy && mv claude-copy claude
+            cp "${CODEX_REAL%/bin/codex}/codex-resources/bwrap" . && chown -hR nobody .."#,
+        )
+        .await?;
+        let in_bin = |name| self.scratch.bin().join(name).display().to_string();
+        self.env.insert("CLAUDE_CODEX_CLI".into(), in_bin("claude"));
+        let as_nobody = ["/usr/bin/setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"];
+        self.stack.command = as_nobody.map(String::from).into_iter().chain([in_bin("claude-codex")]).collect();
+        Ok(())
     }
 
     pub fn set(&mut self, name: &str, value: impl ToString) {

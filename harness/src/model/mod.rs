@@ -91,6 +91,10 @@ impl MockModel {
         Ok(Self { url, state, _server: server })
     }
 
+    pub fn extend(&self, replies: Vec<Reply>) {
+        self.state.script.lock().replies.extend(replies);
+    }
+
     pub fn release(&self) {
         self.state.releases.add_permits(1);
     }

@@ -1,10 +1,11 @@
 //! The second tier: the adapter between real clients and real Claude Code, on a mock model.
 //!
-//! These tests are ignored by default. They need `codex-conform fetch`, and those of `listener`
-//! need root. A missing prerequisite fails them.
+//! These tests are ignored by default. They need `codex-conform fetch`, and those that try a
+//! second user need root. A missing prerequisite fails them.
 
 mod app;
 mod listener;
+mod sandbox;
 mod terminal_client;
 
 use anyhow::Result;
@@ -23,7 +24,18 @@ fn main() -> Result<()> {
         trial("listener::another_user_needs_a_token", listener::another_user_needs_a_token),
         trial("listener::another_users_folder_is_refused", listener::another_users_folder_is_refused),
         trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),
+        trial("sandbox::it_covers_every_way_to_run_a_command", sandbox::it_covers_every_way_to_run_a_command),
+        trial("sandbox::stop_ends_a_command_gently_and_cleans_up", sandbox::stop_ends_a_command_gently_and_cleans_up),
+        trial("sandbox::a_networked_command_cannot_drive_the_adapter", sandbox::a_networked_command_cannot_drive_the_adapter),
+        trial("sandbox::domain_rules_need_real_codex", sandbox::domain_rules_need_real_codex),
     ];
+    for policy in "rwnf".chars() {
+        trials.extend([
+            trial(&format!("sandbox::table::holds_for_root::{policy}"), move || sandbox::table::holds(policy, true)),
+            trial(&format!("sandbox::table::holds_for_a_user::{policy}"), move || sandbox::table::holds(policy, false)),
+            trial(&format!("sandbox::table::codex_agrees::{policy}"), move || sandbox::table::codex_agrees(policy)),
+        ]);
+    }
     for version in [CODEX_VERSION, OLDEST_CODEX_VERSION] {
         trials.extend([
             trial(&format!("terminal_client::chats_approves_and_resumes::{version}"), move || {
