@@ -56,8 +56,13 @@ impl Bounds {
         let names_in = |folder: &Path| PROTECTED.map(|name| folder.join(name));
         let in_roots =
             roots.iter().filter(|root| root.is_absolute() && root.is_dir()).flat_map(|root| names_in(&resolve(root)));
-        // Temporary folders are shared with other programs, so nothing is made in them.
-        let above = real.iter().flat_map(|root| root.ancestors()).flat_map(names_in).filter(|path| path.exists());
+        // Temporary folders are shared with other programs, so nothing is made in them. What is empty there
+        // is another sandbox's placeholder, and may go at any moment.
+        let has_content = |path: &PathBuf| match path.read_dir() {
+            Ok(mut entries) => entries.next().is_some(),
+            Err(_) => path.metadata().is_ok_and(|file| file.len() > 0),
+        };
+        let above = real.iter().flat_map(|root| root.ancestors()).flat_map(names_in).filter(has_content);
         for path in in_roots.chain(above) {
             bounds.protect(&path);
             if path.ends_with(".git") {

@@ -15,7 +15,7 @@ use nix::unistd::{Pid, alarm};
 use serde::{Deserialize, Serialize};
 
 use super::placeholder::Placeholder;
-use super::wrapper::Plan;
+use super::wrapper::{COMMAND, INSIDE, Plan};
 use super::{Access, Bounds, Network, seccomp};
 use crate::settings::Settings;
 
@@ -96,9 +96,16 @@ pub fn run(plan: &Plan, finish: impl FnOnce(Command) -> Result<Command>) -> Resu
     }
     drop(filter_writer);
     command.arg("--");
+    // Stop sends SIGTERM to every process. Bubblewrap keeps it blocked, or its end would kill the
+    // command outright, and this program unblocks it inside. An upgrade may have removed its file.
+    let unblocker = std::env::current_exe().ok().filter(|program| program.exists() && plan.codex.is_none());
+    if let Some(program) = &unblocker {
+        command.arg(program).args([COMMAND, INSIDE]);
+    }
+    let blocked = if unblocker.is_some() { SigSet::from(SIGTERM) } else { SigSet::empty() };
     let mut command = finish(command)?;
     // SAFETY: the closure makes two system calls, and neither allocates nor locks.
-    unsafe { command.pre_exec(move || Ok(signals.thread_unblock().and(prctl::set_pdeathsig(SIGKILL))?)) };
+    unsafe { command.pre_exec(move || Ok(blocked.thread_set_mask().and(prctl::set_pdeathsig(SIGKILL))?)) };
     let sandbox =
         command.process_group(0).spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     drop(reporter);

@@ -1,16 +1,20 @@
 //! `claude-codex __confine PLAN PROGRAM ARGS…`: the process between a shell and its confined command.
 
 use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
+use nix::sys::signal::SigSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Bounds, Network, codex_proxy, networked, system};
 use crate::files;
 
 pub const COMMAND: &str = "__confine";
+/// In place of a plan: the last step inside the sandbox, which only unblocks signals.
+pub(super) const INSIDE: &str = "inside";
 /// As a shell says of a program that it found and could not run.
 const CANNOT_RUN: u8 = 126;
 
@@ -38,13 +42,17 @@ impl Plan {
 
 pub fn run(arguments: &[OsString]) -> ExitCode {
     ExitCode::from(confine(arguments).unwrap_or_else(|error| {
-        crate::transport::announce(format!("claude-codex: the sandbox could not be set up, so nothing ran: {error:#}"));
+        crate::transport::announce(format!("claude-codex: the command could not be started in its sandbox: {error:#}"));
         CANNOT_RUN
     }))
 }
 
 fn confine(arguments: &[OsString]) -> Result<u8> {
     let (plan, argv) = arguments.split_first().context("there is no plan")?;
+    if let (true, [program, arguments @ ..]) = (plan == INSIDE, argv) {
+        SigSet::empty().thread_set_mask()?;
+        return Err(Command::new(program).args(arguments).exec()).context(program.display().to_string());
+    }
     let mut plan: Plan = serde_json::from_slice(plan.as_encoded_bytes())?;
     // Claude Code tells its commands where its own socket is, which takes messages for the model.
     std::env::var_os("CLAUDE_CODE_MESSAGING_SOCKET").inspect(|socket| plan.bounds.hide(socket.as_ref()));

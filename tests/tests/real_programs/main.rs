@@ -26,7 +26,10 @@ fn main() -> Result<()> {
         trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),
         trial("sandbox::it_covers_every_way_to_run_a_command", sandbox::it_covers_every_way_to_run_a_command),
         trial("sandbox::stop_ends_a_command_gently_and_cleans_up", sandbox::stop_ends_a_command_gently_and_cleans_up),
-        trial("sandbox::a_networked_command_cannot_drive_the_adapter", sandbox::a_networked_command_cannot_drive_the_adapter),
+        trial(
+            "sandbox::a_networked_command_cannot_drive_the_adapter",
+            sandbox::a_networked_command_cannot_drive_the_adapter,
+        ),
         trial("sandbox::domain_rules_need_real_codex", sandbox::domain_rules_need_real_codex),
     ];
     for policy in "rwnf".chars() {

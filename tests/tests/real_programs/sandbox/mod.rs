@@ -37,14 +37,19 @@ pub async fn it_covers_every_way_to_run_a_command() -> Result<()> {
     outputs(&host, server.connect().await?, json!({}), &script).await?;
     for name in ["subagent", "background", "monitor"] {
         let said = host.file(name);
-        ensure!(said.as_ref().is_some_and(|said| said.contains("Read-only file system")), "the {name} command said {said:?}");
+        ensure!(
+            said.as_ref().is_some_and(|said| said.contains("Read-only file system")),
+            "the {name} command said {said:?}"
+        );
     }
     server.stop().await?;
     placeholders_go(&host).await
 }
 
 pub async fn stop_ends_a_command_gently_and_cleans_up() -> Result<()> {
-    let host = Host::new(&[json!({ "run": "trap 'echo yes > trapped; exit' TERM; echo yes > started; sleep 600 & wait" })]).await?;
+    let host =
+        Host::new(&[json!({ "run": "trap 'echo yes > trapped; exit' TERM; echo yes > started; sleep 600 & wait" })])
+            .await?;
     let mut server = host.start(Transport::Stdio)?;
     let mut client = Client::new(server.connect().await?).await?;
     let thread = client.start_chat(json!({}), "Wait").await?;
@@ -56,7 +61,8 @@ pub async fn stop_ends_a_command_gently_and_cleans_up() -> Result<()> {
 }
 
 async fn placeholders_go(host: &Host) -> Result<()> {
-    patiently("the placeholders to go", poll(async || Ok((!host.run("ls -A").await?.contains('.')).then_some(())))).await
+    patiently("the placeholders to go", poll(async || Ok((!host.run("ls -A").await?.contains('.')).then_some(()))))
+        .await
 }
 
 pub async fn a_networked_command_cannot_drive_the_adapter() -> Result<()> {
@@ -95,10 +101,13 @@ pub async fn domain_rules_need_real_codex() -> Result<()> {
         "features.network_proxy": { "enabled": true, "domains": { "127.0.0.1": "allow", "localhost": "deny" } },
     });
     // The mock model answers 404 here.
-    let fetch = |options: &str, name| {
-        json!({ "run": format!("curl -s -o /dev/null -w '%{{http_code}}' {options} {}", host.model.url.replace("127.0.0.1", name)) })
-    };
-    let script = [fetch("--noproxy ''", "127.0.0.1"), fetch("--noproxy ''", "localhost"), fetch("--noproxy '*'", "127.0.0.1"), json!({ "run": "touch .claude/x ../x 2>&1 | wc -l" })];
+    let fetch = |options: &str, name| json!({ "run": format!("curl -s -o /dev/null -w '%{{http_code}}' {options} {}", host.model.url.replace("127.0.0.1", name)) });
+    let script = [
+        fetch("--noproxy ''", "127.0.0.1"),
+        fetch("--noproxy ''", "localhost"),
+        fetch("--noproxy '*'", "127.0.0.1"),
+        json!({ "run": "touch .claude/x ../x 2>&1 | wc -l" }),
+    ];
     let mut server = host.start(Transport::Stdio)?;
     let printed = outputs(&host, server.connect().await?, config.clone(), &script).await?;
     ensure!(printed == ["404", "403", "000", "2"], "with Codex's proxy the commands got {printed:?}");

@@ -36,7 +36,9 @@ pub async fn holds(policy: char, as_root: bool) -> Result<()> {
     let Ground { host, port, _listeners } = Ground::new(as_root).await?;
     let workspace = host.scratch.workspace().display().to_string();
     let reply = |row: &Row| match row.action.starts_with('{') {
-        true => serde_json::from_str(&row.action.replace("$WORKSPACE", &workspace).replace("$TEST_PORT", &port.to_string())),
+        true => {
+            serde_json::from_str(&row.action.replace("$WORKSPACE", &workspace).replace("$TEST_PORT", &port.to_string()))
+        }
         false => Ok(json!({ "run": row.action })),
     };
     host.script(&[rows.iter().map(reply).collect::<Result<_, _>>()?, vec![json!({ "say": "Done." })]].concat())?;
@@ -44,12 +46,20 @@ pub async fn holds(policy: char, as_root: bool) -> Result<()> {
 
     let mut server = host.start(Transport::Stdio)?;
     let mut client = Client::new(server.connect().await?).await?;
-    let config = json!({ "sandbox_workspace_write": { "writable_roots": [extra(&host)], "network_access": policy == 'n' } });
-    client.start_chat(json!({ "approvalPolicy": "never", "sandbox": mode(policy), "config": config }), "Try them").await?;
+    let config =
+        json!({ "sandbox_workspace_write": { "writable_roots": [extra(&host)], "network_access": policy == 'n' } });
+    client
+        .start_chat(json!({ "approvalPolicy": "never", "sandbox": mode(policy), "config": config }), "Try them")
+        .await?;
     client.next("item/completed").await?;
     for row in &rows {
         let item: Value = client.next("item/completed").await?["params"]["item"].take();
-        ensure!((item["status"] == "completed") == (row.verdict == "allowed"), "`{}` is {}, but: {item}", row.action, row.verdict);
+        ensure!(
+            (item["status"] == "completed") == (row.verdict == "allowed"),
+            "`{}` is {}, but: {item}",
+            row.action,
+            row.verdict
+        );
     }
     client.next("turn/completed").await?;
     let after = host.run(GUARDED).await?;
