@@ -18,6 +18,7 @@ mod protocol;
 mod sandbox;
 mod services;
 mod settings;
+mod setup;
 mod store;
 mod thread;
 mod transport;

@@ -1,6 +1,7 @@
 //! What runs a thread's turns. A backend emits one event type and knows no client.
 
 mod claude;
+mod model;
 mod prompt;
 
 use std::path::PathBuf;
@@ -10,8 +11,9 @@ use serde_json::Value;
 
 use crate::policy::Action;
 use crate::protocol::{Item, Tokens, TurnError};
-use crate::settings::Effort;
+use crate::setup::Setup;
 pub use claude::{ClaudeCode, ModelReport};
+pub use model::ModelOptions;
 pub use prompt::{Part, Prompt};
 
 /// One thread's conversation with an agent.
@@ -47,12 +49,9 @@ pub trait Backend: Send + Sync {
 #[derive(Clone, PartialEq)]
 pub struct TurnOptions {
     pub cwd: PathBuf,
-    pub model: String,
-    pub effort: Option<Effort>,
-    pub show_reasoning: bool,
+    pub model: ModelOptions,
+    pub setup: Setup,
     pub output_schema: Option<Value>,
-    pub base_instructions: Option<String>,
-    pub developer_instructions: Option<String>,
     /// For a client's title and summary threads: no tools, and no transcript.
     pub answer_only: bool,
     /// Whether the project's own settings, hooks and MCP servers may take effect.

@@ -56,6 +56,36 @@ settings! {
     summary_model: Option<String> = ("CLAUDE_CODEX_SUMMARY_MODEL", "");
     /// Stands in for `CLAUDE_CODEX_SUMMARY_MODEL` when that is unset.
     title_model: String = ("CLAUDE_CODEX_TITLE_MODEL", "haiku");
+    /// How long background agents and commands are kept with no message from Claude.
+    pub background_idle: Duration = ("CLAUDE_CODEX_BACKGROUND_IDLE_MS", "7200000");
+    /// How long a chat counts as busy after a background task ends, while Claude may still answer it.
+    pub session_settle: Duration = ("CLAUDE_CODEX_SESSION_SETTLE_MS", "15000");
+    /// How long a turn waits for a subagent that shows no sign of life. 0 is for ever.
+    pub subagent_timeout: Duration = ("CLAUDE_CODEX_SUBAGENT_TIMEOUT_MS", "1800000");
+    /// Show a subagent's own work in its thread, and not only its prompt and its answer.
+    pub subagent_items: bool = ("CLAUDE_CODEX_SUBAGENT_ITEMS", "1");
+    /// Keep the App quiet about a turn that ends while its background agents still run.
+    pub quiet_background_turns: bool = ("CLAUDE_CODEX_QUIET_BACKGROUND_TURNS", "1");
+    /// Show notices as rows in the App, which shows no warnings.
+    pub notice_rows: bool = ("CLAUDE_CODEX_NOTICE_ROWS", "1");
+    /// Show a file change while Claude is still writing it.
+    pub live_file_changes: bool = ("CLAUDE_CODEX_LIVE_FILE_CHANGES", "1");
+    /// How often a running command's output is read. 0 shows it only at its end.
+    pub output_poll: Duration = ("CLAUDE_CODEX_COMMAND_OUTPUT_POLL_MS", "1000");
+    /// Have Claude Code back up the files that it edits, for `/rewind` in `claude --resume`.
+    pub file_checkpointing: bool = ("CLAUDE_CODEX_ENABLE_FILE_CHECKPOINTING", "0");
+    /// Give Claude the tools to read, set and finish the chat's goal.
+    pub goal_tools: bool = ("CLAUDE_CODEX_GOAL_TOOLS", "1");
+    /// Give Claude the tools that a client registers with `thread/start`. Its calls go to the client unasked.
+    pub dynamic_tools: bool = ("CLAUDE_CODEX_DYNAMIC_TOOLS", "0");
+    /// Give Claude the tools to start and drive other chats.
+    pub leader_tools: bool = ("CLAUDE_CODEX_LEADER_TOOLS", "0");
+    /// How many chats one leader may have working at once.
+    pub leader_max_running: usize = ("CLAUDE_CODEX_LEADER_MAX_RUNNING", "4");
+    /// Run each new thread in a git worktree, on a branch of its own.
+    pub auto_worktree: bool = ("CLAUDE_CODEX_AUTO_WORKTREE", "0");
+    /// Where those worktrees go.
+    pub worktree_root: PathBuf = ("CLAUDE_CODEX_WORKTREE_ROOT", "~/.claude-codex/worktrees");
     /// The Codex version that the adapter reports. The App switches features on by it.
     pub version: String = ("CLAUDE_CODEX_COMPAT_VERSION", "0.163.0-alpha.10.2");
     /// The tag after that version.

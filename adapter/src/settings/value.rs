@@ -52,6 +52,7 @@ setting_values! {
         None => Some(text.into()),
     };
     Duration, "a whole number of milliseconds", |text| text.parse().ok().map(Duration::from_millis);
+    usize, "a whole number", |text| text.parse().ok();
     LevelFilter, "off, error, warn, info, debug or trace", |text| text.parse().ok();
     Effort, "low, medium, high, xhigh or max", Effort::named;
     WsAuth, "capability-token or none", |text| WsAuth::from_str(text, true).ok();

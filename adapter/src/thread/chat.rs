@@ -112,7 +112,8 @@ impl Chat {
     pub(super) async fn prepare(&mut self) {
         // Spawning takes a moment, so the reply goes out first.
         tokio::task::yield_now().await;
-        let options = self.turn_options(None).await;
+        // The turn will meet the same failure, and report it.
+        let Ok(options) = self.turn_options(None).await else { return };
         // A helper's process needs the schema, which comes only with its turn.
         if !options.answer_only {
             self.backend.prepare(&options).await;

@@ -5,8 +5,10 @@ mod chat;
 mod filing;
 mod items;
 mod limits;
+mod options;
 mod resume;
 mod settings;
+mod setup;
 mod turn;
 
 use std::collections::{BTreeMap, HashMap};

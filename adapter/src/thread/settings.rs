@@ -1,11 +1,8 @@
 //! How requests change a thread's settings, and what those mean for a turn.
 
-use serde_json::Value;
-
 use super::Chat;
-use crate::backend::TurnOptions;
+use crate::backend::ModelOptions;
 use crate::client::{Replied, Reply};
-use crate::policy::briefing;
 use crate::protocol::*;
 use crate::settings::{Effort, Settings, absolute};
 use crate::store::{ChatSettings, ThreadState};
@@ -85,7 +82,7 @@ fn is_openai_model(model: &str) -> bool {
     ["gpt-", "codex-", "o1", "o3", "o4"].iter().any(|family| model.starts_with(family))
 }
 
-fn is_helper(state: &ThreadState) -> bool {
+pub(super) fn is_helper(state: &ThreadState) -> bool {
     state.ephemeral && state.thread_source.as_deref().is_some_and(|source| HELPER_SOURCES.contains(&source))
 }
 
@@ -119,10 +116,8 @@ impl Chat {
         }
     }
 
-    /// Reads the folder's configuration again, which then holds for the whole turn.
-    pub(super) async fn turn_options(&mut self, output_schema: Option<Value>) -> TurnOptions {
-        self.folder = self.hub.config.in_folder(&self.record.state.settings.cwd).map_err(|fault| format!("{fault:#}"));
-        let limits = self.limits().await;
+    /// Fails if the thread cannot run any more.
+    pub(super) fn model_options(&self) -> RpcResult<ModelOptions> {
         let settings = &self.record.state.settings;
         let effort = match settings.effort.as_deref() {
             Some("none") => None,
@@ -130,19 +125,10 @@ impl Chat {
             Some("ultra" | "persistent") => Some(Effort::Max),
             named => Some(named.and_then(Effort::named).unwrap_or(self.hub.settings.default_effort)),
         };
-        TurnOptions {
-            cwd: settings.cwd.clone(),
-            model: settings.model.clone(),
+        Ok(ModelOptions {
+            name: settings.model.clone(),
             effort,
             show_reasoning: settings.summary != Some(ReasoningSummary::None),
-            output_schema,
-            base_instructions: settings.base_instructions.clone(),
-            developer_instructions: settings.developer_instructions.clone(),
-            answer_only: is_helper(&self.record.state),
-            trusts_project: self.folder.as_ref().is_ok_and(|folder| folder.project.is_trusted()),
-            is_confined: limits.bounds.is_some(),
-            auto_review: settings.reviewer == Reviewer::AutoReview && limits.bounds.is_some(),
-            briefing: briefing::of(&limits),
-        }
+        })
     }
 }

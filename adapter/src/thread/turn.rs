@@ -72,6 +72,7 @@ impl Chat {
         }
 
         self.adopt_settings(settings, notices);
+        let options = self.turn_options(params.output_schema).await?;
         let mut turn = ActiveTurn::new(params.root_turn_id);
         if self.record.state.preview.is_empty() {
             self.record.state.preview = preview(&params.submission.input);
@@ -86,7 +87,6 @@ impl Chat {
         let replied = reply.send(&response);
         self.announce_turn();
         self.announce_items(&message);
-        let options = self.turn_options(params.output_schema).await;
         self.backend.start(prompt, &options).await;
         if is_first {
             self.note_checkout().await;

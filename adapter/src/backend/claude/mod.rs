@@ -3,12 +3,14 @@
 mod callbacks;
 mod confine;
 mod failure;
+mod features;
 mod launch;
 mod models;
 mod process;
 mod prose;
 mod review;
 mod session;
+mod setup;
 mod tools;
 mod translate;
 mod wire;

@@ -15,7 +15,7 @@ use super::process::Process;
 use super::review::Reviewer;
 use super::translate::Translator;
 use super::wire::*;
-use super::{ClaudeCode, failure, launch};
+use super::{ClaudeCode, failure, features, launch};
 use crate::backend::{Backend, Event, Outcome, Part, Prompt, TurnOptions, Verdict};
 use crate::files;
 use crate::protocol::TurnError;
@@ -31,6 +31,8 @@ pub struct Session {
     live: Option<Live>,
     /// The last process, which must have written its transcript before the next one reads it.
     ending: Option<JoinHandle<()>>,
+    /// Set while a process is still to be started. Starting one may be cancelled, and is then begun again.
+    to_launch: Option<TurnOptions>,
     turn: Option<Translator>,
     /// Prompts that wait for the process to confirm its set-up, without which nothing may run.
     held: Vec<Prompt>,
@@ -88,6 +90,11 @@ impl Backend for Session {
 
     async fn wait(&mut self) {
         while self.events.is_empty() {
+            if let Some(options) = self.to_launch.clone() {
+                let outcome = self.launch(options).await;
+                outcome.unwrap_or_else(|error| self.fail(TurnError::other(format!("{error:#}"))));
+                continue;
+            }
             let Some(live) = &mut self.live else { return std::future::pending().await };
             let output = match live.deadline(self.turn.is_some()) {
                 Some(deadline) => timeout_at(deadline, live.process.next()).await,
@@ -122,28 +129,39 @@ impl Backend for Session {
 
 impl Session {
     pub fn new(claude: Arc<ClaudeCode>, id: Option<String>) -> Self {
-        Self { claude, id, live: None, ending: None, turn: None, held: vec![], events: VecDeque::new() }
+        Self {
+            claude,
+            id,
+            live: None,
+            ending: None,
+            to_launch: None,
+            turn: None,
+            held: vec![],
+            events: VecDeque::new(),
+        }
     }
 
     /// Has a process with these options running.
     async fn set_up(&mut self, options: &TurnOptions) -> Result<()> {
-        let effort = options.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model, effort));
-        let options = TurnOptions { effort, ..options.clone() };
+        let mut options = options.clone();
+        options.model.effort =
+            options.model.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model.name, effort));
         match &mut self.live {
-            Some(live) if launch::can_change_live(&live.options, &options) => {
+            Some(live) if features::can_change_live(&live.options, &options) => {
                 live.change(options, &self.claude.settings)
             }
             _ => {
                 self.end_process().await;
-                self.launch(options)?;
+                self.launch(options).await?;
             }
         }
         Ok(())
     }
 
-    fn launch(&mut self, options: TurnOptions) -> Result<()> {
-        let mut process = Process::spawn(launch::chat(&self.claude.settings, &options, self.id.as_deref())?)?;
-        let unconfirmed = vec![process.request(Request::Initialize(launch::initialize(&options)))];
+    async fn launch(&mut self, options: TurnOptions) -> Result<()> {
+        let mut process = launch::chat(&self.claude, &options, self.id.as_deref()).await?;
+        self.to_launch = None;
+        let unconfirmed = vec![process.request(Request::Initialize(features::initialize(&options)))];
         let live = self.live.insert(Live {
             process,
             options: TurnOptions { auto_review: false, ..options.clone() },
@@ -159,6 +177,7 @@ impl Session {
 
     /// Lets the process go, and returns what it ran with.
     fn retire(&mut self) -> Option<TurnOptions> {
+        self.to_launch = None;
         let live = self.live.take()?;
         self.ending = Some(tokio::spawn(live.process.stop()));
         self.events.extend(live.has_background_work.then_some(Event::BackgroundWorkChanged));
@@ -272,19 +291,17 @@ impl Session {
         }
         let notice = "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
         self.events.push_back(Event::Notice(notice.into()));
-        if let Some(Err(error)) = self.retire().map(|options| self.launch(options)) {
-            self.fail(TurnError::other(format!("{error:#}")));
-        }
+        self.to_launch = self.retire();
     }
 }
 
 impl Live {
     fn change(&mut self, options: TurnOptions, settings: &Settings) {
-        if options.model != self.options.model {
-            self.unconfirmed.push(self.process.request(Request::SetModel { model: &options.model }));
+        if options.model.name != self.options.model.name {
+            self.unconfirmed.push(self.process.request(Request::SetModel { model: &options.model.name }));
         }
-        let flags = launch::flag_settings(&options);
-        if flags != launch::flag_settings(&self.options) {
+        let flags = features::flag_settings(&options);
+        if flags != features::flag_settings(&self.options) {
             self.unconfirmed.push(self.process.request(Request::ApplyFlagSettings { settings: flags }));
         }
         if options.auto_review != self.options.auto_review {
@@ -295,7 +312,7 @@ impl Live {
             self.unconfirmed.push(request);
         }
         self.callbacks.reviewer =
-            options.auto_review.then(|| Reviewer::new(launch::settings_files(settings, &options)));
+            options.auto_review.then(|| Reviewer::new(features::settings_files(settings, &options)));
         (self.options, self.since) = (options, Instant::now());
     }
 
@@ -314,7 +331,7 @@ fn translator(options: &TurnOptions) -> Translator {
         Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
         Err(_) => path.exists().then(String::new),
     };
-    Translator::new(options.cwd.clone(), options.show_reasoning, options.output_schema.is_some(), read_file)
+    Translator::new(options.cwd.clone(), options.model.show_reasoning, options.output_schema.is_some(), read_file)
 }
 
 fn user_message(prompt: &Prompt) -> Input<'_> {

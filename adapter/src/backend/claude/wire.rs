@@ -343,10 +343,8 @@ pub struct Initialize<'a> {
     pub hooks: Option<Hooks>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub json_schema: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub system_prompt: Option<[&'a str; 1]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub append_system_prompt: Option<&'a str>,
+    #[serde(flatten)]
+    pub setup: super::setup::Fields<'a>,
     pub ask_when_auto_mode_cannot_check: bool,
 }
 

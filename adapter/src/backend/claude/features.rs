@@ -1,0 +1,68 @@
+//! What Claude Code must be told for a chat's features to work.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use tokio::process::Command;
+
+use super::wire::{FlagSettings, Hook, Hooks, Initialize};
+use super::{launch, setup};
+use crate::backend::TurnOptions;
+use crate::files;
+use crate::settings::Settings;
+
+pub fn add_to(command: &mut Command, settings: &Settings, options: &TurnOptions) -> Result<()> {
+    // These wait for a dialog that Codex's clients are not shown.
+    command.arg("--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode");
+    // Claude Code writes here outside the sandbox, so no confined command may plant a link here.
+    let private = settings.home().join("tmp");
+    files::create_private_folder(&private).with_context(|| format!("cannot create {}", private.display()))?;
+    command.env("CLAUDE_CODE_TMPDIR", private);
+    let fixed = json!({
+        "autoMode": { "classifyAllShell": true }, "useAutoModeDuringPlan": false, "disableSkillShellExecution": options.is_confined,
+    });
+    command.arg(format!("--settings={fixed}"));
+    Ok(())
+}
+
+/// What goes over standard input rather than the command line, which every user can read.
+pub fn initialize(options: &TurnOptions) -> Initialize<'_> {
+    let mut json_schema = options.output_schema.clone();
+    if let Some(schema) = json_schema.as_mut().and_then(|schema| schema.as_object_mut()) {
+        // Claude Code refuses the draft that the App names.
+        schema.remove("$schema");
+    }
+    let hook = |id, matcher, on_failure| [Hook { hook_callback_ids: [id], matcher, on_failure }];
+    let hooks = Hooks {
+        pre_tool_use: hook("policy", None, Some("block")),
+        post_tool_use: hook("ran", Some("Bash|Monitor"), None),
+        post_tool_use_failure: hook("failed", Some("Bash|Monitor"), None),
+        user_prompt_submit: hook("briefing", None, None),
+    };
+    Initialize {
+        hooks: (!options.answer_only).then_some(hooks),
+        ask_when_auto_mode_cannot_check: true,
+        json_schema,
+        setup: setup::fields(options),
+    }
+}
+
+pub fn flag_settings(options: &TurnOptions) -> FlagSettings {
+    // A skill's inline commands pass no hook, so nothing could confine them.
+    FlagSettings { effort_level: options.model.effort, disable_skill_shell_execution: options.is_confined }
+}
+
+/// The files from which Claude Code takes its permission rules.
+pub fn settings_files(settings: &Settings, options: &TurnOptions) -> Vec<PathBuf> {
+    let of_project = ["settings.json", "settings.local.json"].map(|name| options.cwd.join(".claude").join(name));
+    let own = launch::config_folder(settings, &options.model).join("settings.json");
+    of_project.into_iter().filter(|_| options.trusts_project).chain([own]).collect()
+}
+
+/// Whether a running process can be brought from one set of options to the other.
+pub fn can_change_live(running: &TurnOptions, wanted: &TurnOptions) -> bool {
+    let TurnOptions { model, is_confined, auto_review, briefing, .. } = wanted.clone();
+    launch::is_same_process(&running.model, &model)
+        && TurnOptions { model, is_confined, auto_review, briefing, ..running.clone() } == *wanted
+}
