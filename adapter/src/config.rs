@@ -210,20 +210,24 @@ fn read_table(file: &Path, parse: impl FnOnce(&str) -> Result<Table>) -> Result<
     read().with_context(|| format!("cannot read {}", file.display()))
 }
 
-fn inherited_from(file: &Path) -> Result<Table> {
+/// Reads a TOML file that a user edits. One that does not exist is empty.
+pub fn read_toml(file: &Path) -> Result<Table> {
     read_table(file, |text| {
         // The error's own text quotes the line, which may hold a secret.
         let line_of = |error: &toml::de::Error| {
             error.span().map_or(1, |at| text.bytes().take(at.start).filter(|byte| *byte == b'\n').count() + 1)
         };
-        let all: Value =
-            toml::from_str(text).map_err(|error| anyhow!("line {}: {}", line_of(&error), error.message()))?;
-        let mut kept = Table::new();
-        for key in INHERITED {
-            set(&mut kept, &key_path(key)?, key.split('.').fold(&all, |value, name| &value[name]).clone(), false);
-        }
-        ThreadKeys::read(&kept).map(|_| kept)
+        toml::from_str(text).map_err(|error| anyhow!("line {}: {}", line_of(&error), error.message()))
     })
+}
+
+fn inherited_from(file: &Path) -> Result<Table> {
+    let (all, mut kept) = (Value::Object(read_toml(file)?), Table::new());
+    for key in INHERITED {
+        set(&mut kept, &key_path(key)?, key.split('.').fold(&all, |value, name| &value[name]).clone(), false);
+    }
+    ThreadKeys::read(&kept).with_context(|| format!("cannot read {}", file.display()))?;
+    Ok(kept)
 }
 
 /// Says why threads could not start with this configuration.

@@ -86,6 +86,32 @@ settings! {
     pub auto_worktree: bool = ("CLAUDE_CODEX_AUTO_WORKTREE", "0");
     /// Where those worktrees go.
     pub worktree_root: PathBuf = ("CLAUDE_CODEX_WORKTREE_ROOT", "~/.claude-codex/worktrees");
+    /// MCP servers for Claude: a JSON object, or the path of a file that holds one. They win a name over all others.
+    pub mcp_servers: Option<SecretString> = ("CLAUDE_CODEX_MCP_SERVERS", "");
+    /// Give Claude the `[mcp_servers]` of Codex's configuration.
+    pub codex_mcp_servers: bool = ("CLAUDE_CODEX_CODEX_MCP_SERVERS", "0");
+    /// Keep the servers that are added on the App's MCP page, and give them to Claude.
+    pub app_mcp_servers: bool = ("CLAUDE_CODEX_APP_MCP_SERVERS", "0");
+    /// The App's plugins whose MCP servers run for its own panels. `1` is `code-review`, for Pull Requests.
+    pub app_plugins: Vec<String> = ("CLAUDE_CODEX_APP_PLUGIN_MCP", "");
+    /// How long the adapter waits for an MCP server that it reaches for a client.
+    pub mcp_timeout: Duration = ("CLAUDE_CODEX_MCP_TIMEOUT_MS", "20000");
+    /// Tools that Claude uses unasked. Commands and edits still stay within the sandbox.
+    pub allowed_tools: Vec<String> = ("CLAUDE_CODEX_ALLOWED_TOOLS", "");
+    /// More folders that Claude is told of. The sandbox decides whether it may write there.
+    pub add_dirs: Vec<String> = ("CLAUDE_CODEX_ADD_DIRS", "");
+    /// Run the `notify` program of Codex's configuration after each turn.
+    pub codex_notify: bool = ("CLAUDE_CODEX_CODEX_NOTIFY", "0");
+    /// A Claude Code folder whose `CLAUDE.md`, rules and skills reach every chat, whichever folder its Claude Code runs from.
+    pub inherited_folder: Option<PathBuf> = ("CLAUDE_CODEX_CLAUDE_CONFIG_DIR", "");
+    /// Also take that folder's MCP servers.
+    pub inherits_mcp_servers: bool = ("CLAUDE_CODEX_CLAUDE_MCP_SERVERS", "0");
+    /// Also take that folder's subagents.
+    pub inherits_agents: bool = ("CLAUDE_CODEX_CLAUDE_AGENTS", "0");
+    /// Also take that folder's permission rules.
+    pub inherits_permissions: bool = ("CLAUDE_CODEX_CLAUDE_PERMISSIONS", "0");
+    /// Also take that folder's hooks with `user`, and a trusted project's too with `project`. Anything else is none.
+    pub inherits_hooks: Option<String> = ("CLAUDE_CODEX_CLAUDE_HOOKS", "");
     /// The Codex version that the adapter reports. The App switches features on by it.
     pub version: String = ("CLAUDE_CODEX_COMPAT_VERSION", "0.163.0-alpha.10.2");
     /// The tag after that version.
