@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -21,11 +23,11 @@ pub enum Invariant {
     OptOutsHonoured,
     /// A turn that starts ends once, with a final status, before its thread's next turn starts.
     OneEnding,
-    /// Nothing about an item comes before its turn's start or after its end.
+    /// Nothing about an item comes before its turn's start or after its end, but for a background command's output and end.
     ItemsWithinTurn,
     /// An item starts once, before its deltas, its approval and its completion.
     ItemsOpened,
-    /// An item that starts completes by the end of its turn, with a final status.
+    /// An item that starts completes with a final status, by the end of its turn unless it is a background command.
     ItemsClosed,
     /// A message's deltas add up to its text, unless it completes empty to take them back.
     DeltasAddUp,
@@ -40,6 +42,12 @@ impl fmt::Display for Invariant {
 }
 
 use Invariant::*;
+
+/// What may follow a message's deltas, to tell the App that the chat is still at work.
+static HEARTBEAT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\n\n<heartbeat>\s*<decision>DONT_NOTIFY</decision>\s*<message>[^<]*</message>\s*</heartbeat>$")
+        .unwrap()
+});
 
 /// The notifications that an invariant cannot do without. It is off for a client that opts out of one.
 fn needs(invariant: Invariant) -> &'static [&'static str] {
@@ -72,6 +80,8 @@ struct Observer {
     failures: Vec<Failure>,
     line: usize,
     initialized: bool,
+    /// Whether it is the desktop App, which hides a heartbeat.
+    is_app: bool,
     was_cut: bool,
     opted_out: Vec<Value>,
     /// The method of each unanswered request, by id.
@@ -81,6 +91,8 @@ struct Observer {
     /// The running turn of each thread.
     turns: BTreeMap<String, Turn>,
     ended_turns: BTreeSet<String>,
+    /// The commands that have outlived their turn, as turn and item.
+    background: BTreeSet<(String, String)>,
     /// Threads whose past this client has not seen, so that a turn may be under way.
     joined: BTreeSet<String>,
 }
@@ -93,6 +105,8 @@ struct Turn {
     /// The text streamed for each open item.
     open: BTreeMap<String, String>,
     closed: BTreeSet<String>,
+    /// The commands that started with a process id, and so may run on after the turn.
+    processes: BTreeSet<String>,
 }
 
 impl Observer {
@@ -125,6 +139,8 @@ impl Observer {
             _ if message.result().is_null() => {}
             "initialize" => {
                 self.initialized = true;
+                self.is_app =
+                    matches!(message.params["clientInfo"]["name"].as_str(), Some("codex_desktop" | "Codex Desktop"));
                 self.opted_out =
                     message.params["capabilities"]["optOutNotificationMethods"].as_array().cloned().unwrap_or_default();
             }
@@ -194,10 +210,15 @@ impl Observer {
         }
         match self.take_turn(&thread, &id) {
             None => self.fail(OneEnding, format!("turn {id} completed but is not running")),
-            Some(turn) => turn
-                .open
-                .keys()
-                .for_each(|item| self.fail(ItemsClosed, format!("item {item} was open when its turn ended"))),
+            Some(turn) => {
+                for item in turn.open.into_keys() {
+                    if turn.processes.contains(&item) {
+                        self.background.insert((id.clone(), item));
+                    } else {
+                        self.fail(ItemsClosed, format!("item {item} was open when its turn ended"));
+                    }
+                }
+            }
         }
         for (request, _) in self.approvals.clone().iter().filter(|(_, turn)| **turn == id) {
             self.fail(ApprovalsResolved, format!("the request {request} was open when its turn ended"));
@@ -208,13 +229,22 @@ impl Observer {
     fn item_event(&mut self, method: &str, params: &Value) {
         let (thread, item) = (text(&params["threadId"]), &params["item"]);
         let id = text(params.get("itemId").unwrap_or(&item["id"]));
-        let Some(mut turn) = self.take_turn(&thread, &text(&params["turnId"])) else {
+        let key = (text(&params["turnId"]), id.clone());
+        match method {
+            "item/commandExecution/outputDelta" if self.background.contains(&key) => return,
+            "item/completed" if self.background.remove(&key) => return self.complete_item(item, String::new()),
+            _ => {}
+        }
+        let Some(mut turn) = self.take_turn(&thread, &key.0) else {
             return self.fail(ItemsWithinTurn, format!("{method} for item {id} came outside its turn"));
         };
         let is_known = turn.open.contains_key(&id) || turn.closed.contains(&id);
         match method {
             "item/started" if is_known => self.fail(ItemsOpened, format!("item {id} started twice")),
-            "item/started" => drop(turn.open.insert(id, String::new())),
+            "item/started" => {
+                turn.processes.extend(item["processId"].is_string().then(|| id.clone()));
+                turn.open.insert(id, String::new());
+            }
             _ if id.is_empty() || (turn.is_joined && !is_known) => {}
             _ if !turn.open.contains_key(&id) => {
                 self.fail(ItemsOpened, format!("{method} came for item {id}, which is not open"))
@@ -236,9 +266,10 @@ impl Observer {
         if item["status"] == "inProgress" {
             self.fail(ItemsClosed, format!("item {id} completed with the status inProgress"));
         }
-        let whole =
+        let whole: String =
             item["summary"].as_array().map_or_else(|| text(&item["text"]), |parts| parts.iter().map(text).collect());
-        if !streamed.is_empty() && !whole.is_empty() && streamed != whole {
+        let is_quietened = self.is_app && whole.strip_prefix(&streamed).is_some_and(|rest| HEARTBEAT.is_match(rest));
+        if !streamed.is_empty() && !whole.is_empty() && streamed != whole && !is_quietened {
             self.fail(DeltasAddUp, format!("item {id} streamed {streamed:?} but completed as {whole:?}"));
         }
     }
@@ -249,6 +280,9 @@ impl Observer {
         }
         for turn in std::mem::take(&mut self.turns).into_values() {
             self.fail(OneEnding, format!("turn {} never completed", turn.id));
+        }
+        for (_, item) in std::mem::take(&mut self.background) {
+            self.fail(ItemsClosed, format!("the background command {item} never completed"));
         }
         for request in std::mem::take(&mut self.approvals).into_keys() {
             self.fail(ApprovalsResolved, format!("the request {request} was never resolved"));

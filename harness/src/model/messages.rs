@@ -7,36 +7,47 @@ use super::*;
 
 pub(super) fn read(body: &Value) -> Received {
     let (text, images) = gather(&[&body["system"], &body["messages"]], "image");
+    let tools = tool_names(body);
     Received {
         model: body["model"].as_str().unwrap_or_default().into(),
         effort: body["output_config"]["effort"].as_str().map(Into::into),
         text,
         images,
-        wants_json: body["tools"]
-            .as_array()
-            .is_some_and(|tools| tools.iter().any(|tool| tool["name"] == "StructuredOutput")),
+        wants_json: tools.iter().any(|tool| tool == "StructuredOutput"),
+        tools,
+        opening: gather(&[&body["messages"][0]], "image").0,
     }
 }
 
-/// Claude Code tries a model that it does not know with one unstreamed call.
-pub(super) fn model_check(body: &Value) -> Response<Body> {
-    match body["model"].as_str().filter(|model| model.starts_with("claude-")) {
-        Some(model) => json_response(200, &message(0, model, json!([{ "type": "text", "text": "." }]))),
-        None => failure(404, "no such model"),
-    }
+/// Claude Code tries a model that it does not know with a call for one token. Any other unstreamed
+/// call without tools is its auto-mode classifier's.
+pub(super) fn unstreamed(body: &Value, script: &mut Script) -> Response<Body> {
+    let Some(model) = body["model"].as_str().filter(|model| model.starts_with("claude-")) else {
+        return failure(404, "no such model");
+    };
+    let is_classifier = body["max_tokens"] != 1 && tool_names(body).is_empty();
+    let Some(text) = (if is_classifier { script.take_verdict() } else { Some(".".into()) }) else {
+        return failure(400, "the script has no more verdicts");
+    };
+    let mut whole = message(0, model, INPUT_TOKENS);
+    (whole["content"], whole["stop_reason"]) = (json!([{ "type": "text", "text": text }]), "end_turn".into());
+    json_response(200, &whole)
 }
 
 pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
-    let mut beats =
-        vec![Beat::Event(json!({ "type": "message_start", "message": message(call.number, &call.model, json!([])) }))];
+    let mut beats = vec![Beat::Event(
+        json!({ "type": "message_start", "message": message(call.number, &call.model, call.input_tokens) }),
+    )];
     let (mut index, mut stop_reason) = (0, "end_turn");
     for part in &reply.0 {
         let delta = |delta: Value| json!({ "type": "content_block_delta", "index": index, "delta": delta });
+        let text = |chunks: &Chunks, stop| {
+            let text = |text: &str| delta(json!({ "type": "text_delta", "text": text }));
+            (json!({ "type": "text", "text": "" }), deltas(chunks, stop, text))
+        };
         let (block, content) = match part {
-            Part::Say { say, hold, cut } => {
-                let text = |text: &str| delta(json!({ "type": "text_delta", "text": text }));
-                (json!({ "type": "text", "text": "" }), deltas(say, stop_of(*hold, *cut), text))
-            }
+            Part::Say { say, hold, cut } => text(say, stop_of(*hold, *cut)),
+            Part::Summary { summary } => text(&Chunks::Whole(format!("<summary>{summary}</summary>")), None),
             Part::Think { think } => {
                 let mut content =
                     deltas(think, None, |text| delta(json!({ "type": "thinking_delta", "thinking": text })));
@@ -45,15 +56,16 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
             }
             _ => {
                 let Some((name, input)) = tool_call(part, call.workspace) else {
-                    beats.push(Beat::Hold);
+                    beats.extend(matches!(part, Part::Pause {}).then_some(Beat::Hold));
                     continue;
                 };
                 stop_reason = "tool_use";
-                let input =
-                    Beat::Event(delta(json!({ "type": "input_json_delta", "partial_json": input.to_string() })));
+                let (input, holds) = (input.to_string(), matches!(part, Part::Write { hold: true, .. }));
+                let pieces = if holds { input.split_inclusive("\\n").map(Into::into).collect() } else { vec![input] };
+                let piece = |text: &str| delta(json!({ "type": "input_json_delta", "partial_json": text }));
                 (
                     json!({ "type": "tool_use", "id": format!("toolu_{}_{index}", call.number), "name": name, "input": {} }),
-                    vec![input],
+                    deltas(&Chunks::Pieces(pieces), stop_of(holds, false), piece),
                 )
             }
         };
@@ -67,13 +79,19 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
     beats
 }
 
-fn tool_call<'a>(part: &'a Part, workspace: &Path) -> Option<(&'a str, Value)> {
-    Some(match part {
-        Part::Run { run, escalate: None } => ("Bash", json!({ "command": run })),
-        Part::Run { run, escalate: Some(reason) } => {
-            ("Bash", json!({ "command": run, "description": reason, "dangerouslyDisableSandbox": true }))
+fn tool_call(part: &Part, workspace: &Path) -> Option<(String, Value)> {
+    let (name, input) = match part {
+        Part::Run { run, escalate, background } => {
+            let mut input = json!({ "command": run });
+            if let Some(reason) = escalate {
+                (input["description"], input["dangerouslyDisableSandbox"]) = (reason.as_str().into(), true.into());
+            }
+            if *background {
+                input["run_in_background"] = true.into();
+            }
+            ("Bash", input)
         }
-        Part::Write { write, content } => {
+        Part::Write { write, content, .. } => {
             ("Write", json!({ "file_path": path_in(workspace, write), "content": content }))
         }
         Part::Edit { edit, old, new } => {
@@ -86,10 +104,22 @@ fn tool_call<'a>(part: &'a Part, workspace: &Path) -> Option<(&'a str, Value)> {
                 json!({ "questions": [{ "question": ask, "header": "Question", "options": options, "multiSelect": false }] }),
             )
         }
-        Part::Json { json } => ("StructuredOutput", json.clone()),
-        Part::Tool { tool, input } => (tool, input.clone()),
-        Part::Say { .. } | Part::Think { .. } | Part::Fail { .. } | Part::Pause {} => return None,
-    })
+        Part::Json { json } | Part::Review { review: json } => ("StructuredOutput", json.clone()),
+        Part::Plan { plan } => ("ExitPlanMode", json!({ "plan": plan })),
+        Part::Checklist { checklist } => {
+            let todos = checklist
+                .iter()
+                .map(|chore| json!({ "content": chore.step, "activeForm": chore.step, "status": chore.status }));
+            ("TodoWrite", json!({ "todos": todos.collect::<Value>() }))
+        }
+        Part::View { view } => ("Read", json!({ "file_path": path_in(workspace, view) })),
+        Part::Tool { tool, server: Some(server), input, .. } => {
+            return Some((format!("mcp__{server}__{tool}"), input.clone()));
+        }
+        Part::Tool { tool, input, .. } => (tool.as_str(), input.clone()),
+        _ => return None,
+    };
+    Some((name.into(), input))
 }
 
 /// Without the `..` that a model would leave out.
@@ -100,12 +130,12 @@ fn path_in(workspace: &Path, name: &str) -> PathBuf {
     }
 }
 
-fn message(number: usize, model: &str, content: Value) -> Value {
+fn message(number: usize, model: &str, input_tokens: u32) -> Value {
     json!({
-        "id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": model, "content": content,
+        "id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": model, "content": [],
         "stop_reason": null, "stop_sequence": null,
         "usage": {
-            "input_tokens": INPUT_TOKENS - CACHED_TOKENS, "cache_read_input_tokens": CACHED_TOKENS,
+            "input_tokens": input_tokens.saturating_sub(CACHED_TOKENS), "cache_read_input_tokens": CACHED_TOKENS,
             "cache_creation_input_tokens": 0, "output_tokens": 1,
         },
     })

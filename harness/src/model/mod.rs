@@ -5,6 +5,7 @@
 
 mod messages;
 mod responses;
+mod script;
 
 use std::convert::Infallible;
 use std::io;
@@ -25,6 +26,7 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use crate::scenario::{Chunks, Part, Reply};
+use script::Script;
 
 /// What every reply reports that it used. The input includes the cached part.
 const INPUT_TOKENS: u32 = 100;
@@ -43,14 +45,6 @@ struct State {
     releases: Semaphore,
 }
 
-struct Script {
-    replies: Vec<Reply>,
-    received: Vec<Received>,
-    unscripted_calls: usize,
-    /// Claude Code tries a refused request again without its options, so a 400 lasts for its turn.
-    is_refusing: bool,
-}
-
 /// One call of the model, in neutral terms.
 #[derive(Clone, Debug)]
 pub struct Received {
@@ -59,7 +53,11 @@ pub struct Received {
     /// Every string of the instructions and the conversation, in order.
     pub text: String,
     pub images: usize,
+    /// The names of the tools on offer.
+    pub tools: Vec<String>,
     pub wants_json: bool,
+    /// The strings of the first message, which tell a subagent's conversation from its parent's.
+    opening: String,
 }
 
 /// What a reply is rendered for.
@@ -67,6 +65,7 @@ struct Call<'a> {
     /// Counts from 1, and keeps ids apart.
     number: usize,
     model: String,
+    input_tokens: u32,
     workspace: &'a Path,
 }
 
@@ -84,7 +83,7 @@ impl MockModel {
     pub async fn start(replies: Vec<Reply>, workspace: &Path) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
-        let script = Mutex::new(Script { replies, received: vec![], unscripted_calls: 0, is_refusing: false });
+        let script = Mutex::new(Script::new(replies));
         let state = Arc::new(State { workspace: workspace.into(), script, releases: Semaphore::new(0) });
         let mut server = JoinSet::new();
         server.spawn(serve(listener, state.clone()));
@@ -109,15 +108,7 @@ impl MockModel {
 
     /// Says how the calls fell short of the script or went past it.
     pub fn mismatch(&self) -> Option<String> {
-        match &*self.state.script.lock() {
-            Script { unscripted_calls: calls @ 1.., .. } => {
-                Some(format!("the model was called {calls} more time(s) than its script has replies"))
-            }
-            Script { replies, .. } if !replies.is_empty() => {
-                Some(format!("the model was never asked for its last {} reply(s)", replies.len()))
-            }
-            _ => None,
-        }
+        self.state.script.lock().mismatch()
     }
 }
 
@@ -136,7 +127,7 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
     let bytes = request.into_body().collect().await.map(|body| body.to_bytes()).unwrap_or_default();
     let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let (received, render): (_, fn(&Reply, &Call) -> Vec<Beat>) = match path.as_str() {
-        "/v1/messages" if body["stream"] != true => return Ok(messages::model_check(&body)),
+        "/v1/messages" if body["stream"] != true => return Ok(messages::unstreamed(&body, &mut state.script.lock())),
         "/v1/messages" => (messages::read(&body), messages::render),
         "/v1/responses" => (responses::read(&body), responses::render),
         _ => return Ok(failure(404, "no such endpoint")),
@@ -145,28 +136,13 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
     let Some((reply, number)) = state.script.lock().take(received) else {
         return Ok(failure(400, "the script has no more replies"));
     };
-    if let [Part::Fail { fail }] = reply.0[..] {
+    if let Some(fail) = reply.failure() {
         return Ok(failure(fail, "scripted failure"));
     }
-    let beats = render(&reply, &Call { number, model, workspace: &state.workspace });
+    let input_tokens = reply.input_tokens().unwrap_or(INPUT_TOKENS);
+    let beats = render(&reply, &Call { number, model, input_tokens, workspace: &state.workspace });
     let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
     Ok(response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync()))
-}
-
-impl Script {
-    /// A client's title call races its chat's, so a call with a schema gets the next structured reply.
-    fn take(&mut self, received: Received) -> Option<(Reply, usize)> {
-        if self.is_refusing {
-            return Some((Reply(vec![Part::Fail { fail: 400 }]), 0));
-        }
-        let fits = self.replies.iter().position(|reply| reply.is_structured() == received.wants_json);
-        let index = fits.or((received.wants_json && !self.replies.is_empty()).then_some(0));
-        let reply = index.map(|index| self.replies.remove(index));
-        self.is_refusing = reply.as_ref().is_none_or(|reply| matches!(reply.0[..], [Part::Fail { fail: 400 }]));
-        self.unscripted_calls += usize::from(reply.is_none());
-        self.received.push(received);
-        Some((reply?, self.received.len()))
-    }
 }
 
 async fn play(state: Arc<State>, beat: Beat) -> io::Result<Frame<Bytes>> {
@@ -207,6 +183,10 @@ fn gather(values: &[&Value], image_type: &str) -> (String, usize) {
         }
     }
     (text, images)
+}
+
+fn tool_names(body: &Value) -> Vec<String> {
+    body["tools"].as_array().into_iter().flatten().filter_map(|tool| Some(tool["name"].as_str()?.into())).collect()
 }
 
 fn failure(status: u16, message: &str) -> Response<Body> {

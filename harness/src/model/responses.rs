@@ -12,6 +12,8 @@ pub(super) fn read(body: &Value) -> Received {
         text,
         images,
         wants_json: body["text"]["format"]["schema"].is_object(),
+        tools: tool_names(body),
+        opening: gather(&[&body["input"][0]], "input_image").0,
     }
 }
 
@@ -26,9 +28,17 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
             let input = format!("*** Begin Patch\n{body}*** End Patch\n");
             json!({ "type": "custom_tool_call", "call_id": format!("call_{id}"), "name": "apply_patch", "input": input })
         };
+        let mut say_whole = |text| say_text(&mut beats, &id, phase, &Chunks::Whole(text), None);
         let item = match part {
             Part::Say { say, hold, cut } => say_text(&mut beats, &id, phase, say, stop_of(*hold, *cut)),
-            Part::Json { json } => say_text(&mut beats, &id, phase, &Chunks::Whole(json.to_string()), None),
+            Part::Json { json } | Part::Review { review: json } => say_whole(json.to_string()),
+            Part::Plan { plan } => say_whole(format!("<proposed_plan>\n{plan}</proposed_plan>")),
+            Part::Summary { summary } => say_whole(summary.clone()),
+            Part::Checklist { checklist } => {
+                let plan = checklist.iter().map(|chore| json!({ "step": chore.step, "status": chore.status }));
+                function("update_plan", json!({ "plan": plan.collect::<Value>() }))
+            }
+            Part::View { view } => function("view_image", json!({ "path": call.workspace.join(view) })),
             Part::Think { think } => {
                 let item = |summary| json!({ "type": "reasoning", "id": format!("rs_{id}"), "summary": summary });
                 beats.push(event("output_item.added", json!({ "item": item(json!([])) })));
@@ -37,12 +47,18 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                 beats.extend(deltas(think, None, delta));
                 item(json!([{ "type": "summary_text", "text": think.pieces().concat() }]))
             }
-            Part::Run { run, escalate: None } => function("exec_command", json!({ "cmd": run, "login": false })),
-            Part::Run { run, escalate: Some(reason) } => function(
-                "exec_command",
-                json!({ "cmd": run, "login": false, "sandbox_permissions": "require_escalated", "justification": reason }),
-            ),
-            Part::Write { write, content } => patch(format!("*** Add File: {write}\n{}", marked('+', content))),
+            Part::Run { run, escalate, background } => {
+                let mut input = json!({ "cmd": run, "login": false });
+                if let Some(reason) = escalate {
+                    (input["sandbox_permissions"], input["justification"]) =
+                        ("require_escalated".into(), reason.as_str().into());
+                }
+                if *background {
+                    input["yield_time_ms"] = 250.into();
+                }
+                function("exec_command", input)
+            }
+            Part::Write { write, content, .. } => patch(format!("*** Add File: {write}\n{}", marked('+', content))),
             Part::Edit { edit, old, new } => {
                 patch(format!("*** Update File: {edit}\n@@\n{}{}", marked('-', old), marked('+', new)))
             }
@@ -54,8 +70,15 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                 item["namespace"] = "message_user".into();
                 item
             }
-            Part::Tool { tool, input } => function(tool, input.clone()),
-            Part::Fail { .. } | Part::Pause {} => {
+            Part::Tool { tool, namespace, input, .. } => {
+                let mut item = function(tool, input.clone());
+                item["namespace"] = json!(namespace);
+                item
+            }
+            Part::Fail { .. } | Part::Verdict { .. } | Part::Tokens { .. } | Part::To { .. } | Part::Only { .. } => {
+                continue;
+            }
+            Part::Pause {} => {
                 beats.push(Beat::Hold);
                 continue;
             }
@@ -63,8 +86,8 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
         beats.push(event("output_item.done", json!({ "item": item })));
     }
     let usage = json!({
-        "input_tokens": INPUT_TOKENS, "input_tokens_details": { "cached_tokens": CACHED_TOKENS },
-        "output_tokens": OUTPUT_TOKENS, "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+        "input_tokens": call.input_tokens, "input_tokens_details": { "cached_tokens": CACHED_TOKENS },
+        "output_tokens": OUTPUT_TOKENS, "total_tokens": call.input_tokens + OUTPUT_TOKENS,
     });
     beats.push(event("completed", json!({ "response": { "id": response, "usage": usage } })));
     beats

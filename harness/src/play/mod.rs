@@ -14,7 +14,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::check::{Check, Failure};
 use crate::model::MockModel;
-use crate::scenario::{Ending, FileContent, Scenario};
+use crate::scenario::{Backend, Ending, FileContent, Scenario};
 use crate::stack::{Scratch, Server, Stack, Transport};
 use crate::traffic::Entry;
 use connection::{Connection, Log};
@@ -67,7 +67,9 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
     }
     let scratch = Scratch::new()?;
     write_files(scenario, &scratch)?;
-    let model = MockModel::start(scenario.model.clone(), &scratch.workspace()).await?;
+    let backend = if stack.claude.is_some() { Backend::Claude } else { Backend::Codex };
+    let replies = scenario.model.iter().filter(|reply| reply.is_for(backend)).cloned().collect();
+    let model = MockModel::start(replies, &scratch.workspace()).await?;
 
     let paths = [("workspace", scratch.workspace()), ("home", scratch.home()), ("scratch", scratch.root().into())];
     let mut names: Vec<_> = paths.map(|(name, path)| (name.to_owned(), path.display().to_string())).into();

@@ -30,6 +30,10 @@ pub fn model_got(model: &MockModel, check: &ModelCheck, variables: &Variables) -
         check.effort
     );
     ensure!(check.images.is_none_or(|images| images == got.images), "the model got {} image(s)", got.images);
+    for (tool, is_expected) in &check.tools {
+        let how = if *is_expected { "was not" } else { "was" };
+        ensure!(got.tools.contains(tool) == *is_expected, "the model {how} offered {tool}");
+    }
     Ok(())
 }
 

@@ -15,7 +15,7 @@ use serde_saphyr::Spanned;
 use crate::check::Invariant;
 use crate::stack::Target;
 pub use library::Library;
-pub use script::{Chunks, Part, Reply};
+pub use script::{Backend, Chunks, Part, Reply};
 pub use step::{Action, Ending, MAIN_SERVER, ModelCheck, Saves, Step};
 
 #[derive(Clone)]

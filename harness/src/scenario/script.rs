@@ -25,15 +25,19 @@ pub enum Part {
     Think {
         think: Chunks,
     },
-    /// `escalate` asks to leave the sandbox, and gives the reason.
+    /// `escalate` asks to leave the sandbox, and gives the reason. `background` does not wait for the end.
     Run {
         run: String,
         escalate: Option<String>,
+        #[serde(default)]
+        background: bool,
     },
-    /// Creates a file.
+    /// Creates a file. With `hold`, the stream waits for a `release` step after the first line.
     Write {
         write: String,
         content: String,
+        #[serde(default)]
+        hold: bool,
     },
     /// Replaces whole lines of a file.
     Edit {
@@ -50,10 +54,48 @@ pub enum Part {
     Json {
         json: Value,
     },
-    /// Calls a tool by its backend's own name.
+    /// Ends a review with these findings.
+    Review {
+        review: Value,
+    },
+    /// Proposes a plan.
+    Plan {
+        plan: String,
+    },
+    /// Replaces the checklist.
+    Checklist {
+        checklist: Vec<Chore>,
+    },
+    /// Looks at an image file.
+    View {
+        view: String,
+    },
+    /// Sums up the chat for a compaction.
+    Summary {
+        summary: String,
+    },
+    /// Calls a tool by its backend's own name. Claude Code finds it on the MCP `server`, and Codex in the `namespace`.
     Tool {
         tool: String,
+        server: Option<String>,
+        namespace: Option<String>,
         input: Value,
+    },
+    /// Answers a call of Claude Code's auto-mode classifier.
+    Verdict {
+        verdict: String,
+    },
+    /// Reports this many input tokens for the reply.
+    Tokens {
+        tokens: u32,
+    },
+    /// Keeps the reply for a conversation whose first message holds this text, such as a subagent's.
+    To {
+        to: String,
+    },
+    /// Leaves the reply out for the other backend, which makes one call fewer.
+    Only {
+        only: Backend,
     },
     /// Answers with this HTTP status.
     Fail {
@@ -61,6 +103,20 @@ pub enum Part {
     },
     /// Holds the stream until a `release` step.
     Pause {},
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backend {
+    Claude,
+    Codex,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chore {
+    pub step: String,
+    pub status: String,
 }
 
 /// Text, or the pieces in which it is streamed.
@@ -89,5 +145,25 @@ impl Reply {
 
     pub fn is_structured(&self) -> bool {
         self.0.iter().any(|part| matches!(part, Part::Json { .. }))
+    }
+
+    pub fn is_for(&self, backend: Backend) -> bool {
+        !self.0.iter().any(|part| matches!(part, Part::Only { only } if *only != backend))
+    }
+
+    pub fn addressee(&self) -> Option<&str> {
+        self.0.iter().find_map(|part| if let Part::To { to } = part { Some(to.as_str()) } else { None })
+    }
+
+    pub fn verdict(&self) -> Option<&str> {
+        self.0.iter().find_map(|part| if let Part::Verdict { verdict } = part { Some(verdict.as_str()) } else { None })
+    }
+
+    pub fn input_tokens(&self) -> Option<u32> {
+        self.0.iter().find_map(|part| if let Part::Tokens { tokens } = part { Some(*tokens) } else { None })
+    }
+
+    pub fn failure(&self) -> Option<u16> {
+        self.0.iter().find_map(|part| if let Part::Fail { fail } = part { Some(*fail) } else { None })
     }
 }

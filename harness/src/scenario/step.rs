@@ -144,6 +144,8 @@ pub struct ModelCheck {
     pub model: Option<String>,
     pub effort: Option<String>,
     pub images: Option<usize>,
+    /// Whether each of these tools is on offer.
+    pub tools: BTreeMap<String, bool>,
 }
 
 impl Step {

@@ -90,8 +90,8 @@ impl Schedule {
 fn reply(rng: &mut Rng, number: usize) -> Reply {
     let text = words(rng.usize(2..6));
     let say = |hold, cut| Part::Say { say: text.clone(), hold, cut };
-    let run = |command: &str| Part::Run { run: command.into(), escalate: None };
-    let write = Part::Write { write: format!("{number}.txt"), content: "text\n".into() };
+    let run = |command: &str| Part::Run { run: command.into(), escalate: None, background: false };
+    let write = Part::Write { write: format!("{number}.txt"), content: "text\n".into(), hold: false };
     Reply(match rng.usize(..14) {
         0 => vec![Part::Think { think: words(2) }, say(false, false)],
         1 | 2 => vec![say(true, false)],

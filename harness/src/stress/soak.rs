@@ -30,7 +30,8 @@ pub async fn run(
     threads: usize,
     report: impl Fn(usize, Usage),
 ) -> Result<()> {
-    let (answer, command) = (words(ANSWER_WORDS), Reply(vec![Part::Run { run: "echo ran".into(), escalate: None }]));
+    let (answer, command) =
+        (words(ANSWER_WORDS), Reply(vec![Part::Run { run: "echo ran".into(), escalate: None, background: false }]));
     let replies = |turn: usize| {
         turn.is_multiple_of(TURNS_PER_COMMAND).then(|| command.clone()).into_iter().chain([say(answer.clone())])
     };

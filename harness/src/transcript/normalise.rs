@@ -29,9 +29,11 @@ fn mask_of(key: &str) -> Option<&'static str> {
         "serverName" | "platformOs" => Some("<machine>"),
         "process" => Some("<process>"),
         "position" | "firstSeenOrdinal" | "snapshotEnd" | "projectedThroughItemIndex" => Some("<position>"),
-        "processId" => Some("<pid>"),
+        "processId" | "osPid" => Some("<pid>"),
         _ if key == "cursor" || key.ends_with("Cursor") => Some("<cursor>"),
-        _ if key == "durationMs" || key == "timestamp" || key.ends_with("At") => Some("<time>"),
+        _ if key == "durationMs" || key == "timeUsedSeconds" || key == "timestamp" || key.ends_with("At") => {
+            Some("<time>")
+        }
         _ => None,
     }
 }

@@ -41,6 +41,10 @@ pub struct Args {
     pub disallowed_tools: Vec<String>,
     #[arg(long)]
     pub add_dir: Vec<std::path::PathBuf>,
+    #[arg(long, value_delimiter = ',', requires = "await_initialize")]
+    pub initialize_fields: Vec<String>,
+    #[arg(long)]
+    pub await_initialize: bool,
     #[command(flatten)]
     without_effect: WithoutEffect,
 }
@@ -59,6 +63,14 @@ struct WithoutEffect {
     settings: Option<String>,
     #[arg(long = "allowedTools")]
     allowed_tools: Vec<String>,
+    #[arg(long)]
+    include_hook_events: bool,
+    #[arg(long)]
+    mcp_config: Vec<String>,
+    #[arg(long)]
+    agents: Option<String>,
+    #[arg(long)]
+    plugin_dir: Vec<std::path::PathBuf>,
     #[arg(long)]
     strict_mcp_config: bool,
     #[arg(long)]

@@ -164,7 +164,8 @@ impl Host {
                 }
                 state.setup = setup;
                 Ok(
-                    json!({ "models": MODELS.map(describe), "commands": [], "agents": [], "account": {}, "claude_code_version": "2.1.358" }),
+                    json!({ "models": MODELS.map(describe), "commands": [], "agents": [], "account": {}, "claude_code_version": "2.1.358",
+                        "settings_applied": self.args.initialize_fields.iter().any(|field| field == "settings"), "mcp_servers_applied": self.args.await_initialize }),
                 )
             }
             Request::Interrupt { cancel_queued } => {
