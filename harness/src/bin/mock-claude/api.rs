@@ -26,8 +26,7 @@ pub fn address() -> Result<String> {
     Ok(url.strip_prefix("http://").context("ANTHROPIC_BASE_URL must start with http://")?.trim_end_matches('/').into())
 }
 
-pub async fn call(request: &Value) -> Result<Answer> {
-    let address = &address()?;
+pub async fn call(address: &str, request: &Value) -> Result<Answer> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
     let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::Write;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -11,29 +12,16 @@ use tokio::sync::{Notify, oneshot};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::args::{Args, EFFORTS};
+use crate::args::Args;
 use crate::input::{Input, Request, Response, Setup, UserMessage};
-
-/// Each alias, with its name, its model and its description, as the real CLI reports them.
-const MODELS: [[&str; 4]; 5] = [
-    ["default", "Default (recommended)", "claude-opus-5-6", "Use the default model (currently Opus 5.6)"],
-    ["opus", "Opus", "claude-opus-5-6", "Opus 5.6 · For complex work and everyday tasks · $4/$20 per Mtok"],
-    ["fable", "Fable", "claude-fable-5-2", "Fable 5.2 · For your toughest challenges · $8/$40 per Mtok"],
-    ["sonnet", "Sonnet", "claude-sonnet-5-6", "Sonnet 5.6 · Most efficient for simpler tasks · $2/$10 per Mtok"],
-    [
-        "haiku",
-        "Haiku",
-        "claude-haiku-5-5",
-        "Haiku 5.5 · Fastest for quick answers · $0.10/$0.50 per Mtok ($0.50/$2.50 for prompts over 100k)",
-    ],
-];
-pub const CONTEXT_WINDOW: u32 = 1_000_000;
+use crate::tasks::Task;
+use crate::{control, models};
 
 pub struct Host {
     pub args: Args,
     pub session: String,
     pub state: RefCell<State>,
-    arrived: Notify,
+    changed: Notify,
 }
 
 #[derive(Default)]
@@ -41,43 +29,53 @@ pub struct State {
     pub setup: Setup,
     pub model: String,
     pub effort: Option<String>,
+    pub permission_mode: String,
     /// Cancelled by `interrupt`. Each turn has its own.
     pub interrupted: CancellationToken,
-    queue: VecDeque<Prompt>,
+    /// The full names of the tools on the host's own MCP servers.
+    pub mcp_tools: Vec<String>,
+    /// No turn starts while those servers are being asked for them.
+    pub is_connecting: bool,
+    pub tasks: Vec<Task>,
+    pub queue: VecDeque<Prompt>,
     seen: HashSet<Uuid>,
     asked: HashMap<String, oneshot::Sender<Option<Value>>>,
     input_ended: bool,
 }
 
 pub struct Prompt {
-    pub id: Uuid,
+    /// A background task's report has none.
+    pub id: Option<Uuid>,
     pub content: Value,
+    /// Whether a leading `/name` is taken as a command.
+    pub is_typed: bool,
 }
 
 impl Host {
-    pub fn new(args: Args, session: String) -> Self {
-        let state = State { model: resolve(&args.model), effort: args.effort.clone(), ..State::default() };
-        Self { args, session, state: state.into(), arrived: Notify::new() }
+    pub fn new(args: Args, session: String) -> Rc<Self> {
+        let (effort, permission_mode) = (args.effort.clone(), args.permission_mode.clone());
+        let state = State { model: models::resolve(&args.model), effort, permission_mode, ..State::default() };
+        Rc::new(Self { args, session, state: state.into(), changed: Notify::new() })
     }
 
     /// Returns when the host ends the session. At the end of input the turns end it.
-    pub async fn listen(&self) -> Result<()> {
+    pub async fn listen(self: &Rc<Self>) -> Result<()> {
         let mut lines = BufReader::new(tokio::io::stdin()).lines();
         while let Some(line) = lines.next_line().await? {
             if line.trim().is_empty() {
                 continue;
             }
             match serde_json::from_str(&line).context("Error parsing streaming input line")? {
-                Input::User { uuid, message: UserMessage::User { content } } => {
-                    self.enqueue(uuid.unwrap_or_else(Uuid::new_v4), content)
+                Input::User { uuid, message: UserMessage::User { content }, client_composed } => {
+                    let id = uuid.unwrap_or_else(Uuid::new_v4);
+                    // Like the real CLI, it drops a message whose id it has seen.
+                    if self.state.borrow_mut().seen.insert(id) {
+                        self.enqueue(Prompt { id: Some(id), content, is_typed: !client_composed });
+                    }
                 }
                 Input::ControlRequest { request_id, request } => {
                     let is_last = matches!(request, Request::EndSession);
-                    let response = match self.handle(request) {
-                        Ok(response) => json!({ "subtype": "success", "request_id": request_id, "response": response }),
-                        Err(error) => json!({ "subtype": "error", "request_id": request_id, "error": error }),
-                    };
-                    emit(json!({ "type": "control_response", "response": response }));
+                    control::handle(self, request_id, request);
                     if is_last {
                         return Ok(());
                     }
@@ -94,19 +92,29 @@ impl Host {
         }
         self.state.borrow_mut().input_ended = true;
         self.state.borrow_mut().asked.clear();
-        self.arrived.notify_one();
+        self.wake();
         std::future::pending().await
     }
 
     /// Returns false when there will be no more prompts.
     pub async fn wait_for_prompt(&self) -> bool {
-        while self.state.borrow().queue.is_empty() {
-            if self.state.borrow().input_ended {
+        while self.state.borrow().queue.is_empty() || self.state.borrow().is_connecting {
+            if self.state.borrow().input_ended && self.state.borrow().queue.is_empty() {
                 return false;
             }
-            self.arrived.notified().await;
+            self.changed.notified().await;
         }
         true
+    }
+
+    pub fn wake(&self) {
+        self.changed.notify_one();
+    }
+
+    pub fn enqueue(&self, prompt: Prompt) {
+        self.lifecycle(prompt.id, "queued");
+        self.state.borrow_mut().queue.push_back(prompt);
+        self.wake();
     }
 
     pub fn take_prompts(&self) -> Vec<Prompt> {
@@ -115,15 +123,14 @@ impl Host {
         prompts
     }
 
-    /// Returns `None` if the host answers with an error, is gone, or interrupts.
-    pub async fn ask(&self, request: Value) -> Option<Value> {
+    /// Returns `None` if the host answers with an error or is gone, or if the asker is interrupted.
+    pub async fn ask(&self, request: Value, interrupted: &CancellationToken) -> Option<Value> {
         let (id, (asker, answer)) = (Uuid::new_v4().to_string(), oneshot::channel());
         if self.state.borrow().input_ended {
             return None;
         }
         self.state.borrow_mut().asked.insert(id.clone(), asker);
         emit(json!({ "type": "control_request", "request_id": id, "request": request }));
-        let interrupted = self.state.borrow().interrupted.clone();
         let answer = interrupted.run_until_cancelled(answer).await;
         if answer.is_none() {
             emit(json!({ "type": "control_cancel_request", "request_id": id }));
@@ -131,65 +138,21 @@ impl Host {
         answer?.ok()?
     }
 
-    /// Sends a message of the conversation.
-    pub fn say(&self, mut message: Value) {
+    /// Sends a message of the conversation, and returns it with its id.
+    pub fn say(&self, mut message: Value) -> Value {
         (message["session_id"], message["uuid"]) = (self.session.as_str().into(), Uuid::new_v4().to_string().into());
-        emit(message);
+        emit(message.clone());
+        message
     }
 
-    pub fn lifecycle(&self, prompt: Uuid, state: &str) {
-        self.say(json!({ "type": "command_lifecycle", "command_uuid": prompt, "state": state }));
+    pub fn say_system(&self, subtype: &str, mut fields: Value) -> Value {
+        (fields["type"], fields["subtype"]) = ("system".into(), subtype.into());
+        self.say(fields)
     }
 
-    /// Like the real CLI, it drops a message whose id it has seen.
-    fn enqueue(&self, id: Uuid, content: Value) {
-        let mut state = self.state.borrow_mut();
-        if state.seen.insert(id) {
-            state.queue.push_back(Prompt { id, content });
-            self.lifecycle(id, "queued");
-            self.arrived.notify_one();
-        }
-    }
-
-    fn handle(&self, request: Request) -> Result<Value, String> {
-        let mut state = self.state.borrow_mut();
-        match request {
-            Request::Initialize(setup) => {
-                if setup
-                    .json_schema
-                    .as_ref()
-                    .is_some_and(|schema| schema["$schema"].as_str().is_some_and(|draft| draft.contains("2020-12")))
-                {
-                    return Err("jsonSchema names an unknown draft".into());
-                }
-                state.setup = setup;
-                Ok(
-                    json!({ "models": MODELS.map(describe), "commands": [], "agents": [], "account": {}, "claude_code_version": "2.1.358",
-                        "settings_applied": self.args.initialize_fields.iter().any(|field| field == "settings"), "mcp_servers_applied": self.args.await_initialize }),
-                )
-            }
-            Request::Interrupt { cancel_queued } => {
-                if cancel_queued {
-                    state.queue.drain(..).for_each(|prompt| self.lifecycle(prompt.id, "cancelled"));
-                }
-                state.interrupted.cancel();
-                Ok(json!({ "still_queued": state.queue.iter().map(|prompt| prompt.id).collect::<Vec<_>>() }))
-            }
-            Request::SetModel { model } => match resolve(model.as_deref().unwrap_or("default")) {
-                model if model.starts_with("claude-") => {
-                    state.model = model;
-                    Ok(json!({ "model": state.model }))
-                }
-                model => Err(format!("Model '{model}' not found")),
-            },
-            Request::ApplyFlagSettings { settings } => {
-                if let Some(effort) = settings.get("effortLevel") {
-                    state.effort = effort.as_str().map(Into::into);
-                }
-                Ok(Value::Null)
-            }
-            Request::EndSession => Ok(Value::Null),
-            Request::Unsupported => Err("Unsupported control request subtype".into()),
+    pub fn lifecycle(&self, prompt: Option<Uuid>, state: &str) {
+        if prompt.is_some() {
+            self.say(json!({ "type": "command_lifecycle", "command_uuid": prompt, "state": state }));
         }
     }
 }
@@ -197,13 +160,4 @@ impl Host {
 pub fn emit(message: Value) {
     // The real CLI also goes on when its reader has gone.
     let _ = std::io::stdout().write_all(format!("{message}\n").as_bytes());
-}
-
-fn resolve(model: &str) -> String {
-    let model = model.trim_end_matches("[1m]");
-    MODELS.iter().find(|[alias, ..]| *alias == model).map_or(model, |[_, _, resolved, _]| resolved).into()
-}
-
-fn describe([value, name, model, description]: [&str; 4]) -> Value {
-    json!({ "value": value, "resolvedModel": model, "displayName": name, "description": description, "supportsEffort": true, "supportedEffortLevels": EFFORTS })
 }

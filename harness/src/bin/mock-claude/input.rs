@@ -1,5 +1,7 @@
 //! What the real CLI takes on standard input. A line that does not fit ends the mock.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
@@ -7,9 +9,19 @@ use uuid::Uuid;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Input {
-    User { uuid: Option<Uuid>, message: UserMessage },
-    ControlRequest { request_id: String, request: Request },
-    ControlResponse { response: Response },
+    User {
+        uuid: Option<Uuid>,
+        message: UserMessage,
+        #[serde(default)]
+        client_composed: bool,
+    },
+    ControlRequest {
+        request_id: String,
+        request: Request,
+    },
+    ControlResponse {
+        response: Response,
+    },
     ControlCancelRequest,
     KeepAlive,
 }
@@ -34,6 +46,15 @@ pub enum Request {
     ApplyFlagSettings {
         settings: serde_json::Map<String, Value>,
     },
+    SetPermissionMode {
+        mode: String,
+    },
+    GetTaskOutput {
+        task_id: String,
+    },
+    StopTask {
+        task_id: String,
+    },
     EndSession,
     #[serde(other)]
     Unsupported,
@@ -42,21 +63,18 @@ pub enum Request {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Setup {
-    pub hooks: Option<Hooks>,
+    pub hooks: Option<HashMap<String, Vec<Hook>>>,
+    pub sdk_mcp_servers: Vec<String>,
+    pub forward_subagent_text: bool,
     pub json_schema: Option<Value>,
     pub system_prompt: Vec<String>,
     pub append_system_prompt: Option<String>,
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub struct Hooks {
-    pub pre_tool_use: Vec<Hook>,
-}
-
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Hook {
+    pub matcher: Option<String>,
     pub hook_callback_ids: Vec<String>,
 }
 

@@ -1,14 +1,22 @@
 //! A stand-in for the Claude Code CLI that starts in a millisecond and needs no download.
 //!
 //! It speaks stream-json, and gets its script as the real one would get a model: from the
-//! Messages API at `ANTHROPIC_BASE_URL`. It really runs Bash, Read, Write and Edit.
+//! Messages API at `ANTHROPIC_BASE_URL`. It really runs its tools and subagents.
 //! With `MOCK_CLAUDE_REPLAY` set, it plays back a recording of the real one instead.
 
+mod agent;
 mod api;
 mod args;
+mod compact;
+mod control;
+mod hooks;
 mod host;
 mod input;
+mod mcp;
+mod model_call;
+mod models;
 mod replay;
+mod tasks;
 mod tools;
 mod transcript;
 mod turn;
@@ -18,7 +26,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::task::LocalSet;
 
+use agent::Agent;
 use args::Args;
 use host::Host;
 use transcript::Transcript;
@@ -39,7 +49,10 @@ async fn run(args: Args) -> Result<i32> {
     args.validate()?;
     match std::env::var_os(replay::VARIABLE) {
         Some(recording) => replay::run(recording.as_ref(), &args),
-        None => follow_script(args).await.map(|()| 0),
+        None => {
+            // Dropping the set ends the background commands.
+            LocalSet::new().run_until(follow_script(args)).await.map(|()| 0)
+        }
     }
 }
 
@@ -53,7 +66,7 @@ async fn follow_script(args: Args) -> Result<()> {
     let host = Host::new(args, transcript.session.clone());
     tokio::select! {
         outcome = host.listen() => outcome,
-        outcome = turn::run_all(&host, transcript) => outcome,
+        outcome = turn::run_all(Agent::new(host.clone(), transcript)) => outcome,
         _ = terminate.recv() => Ok(()),
     }
 }

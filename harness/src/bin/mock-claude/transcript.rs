@@ -10,6 +10,7 @@ use uuid::Uuid;
 use crate::args::Args;
 use crate::host::emit;
 
+#[derive(Default)]
 pub struct Transcript {
     pub session: String,
     pub messages: Vec<Value>,
@@ -23,7 +24,7 @@ impl Transcript {
             .or_else(|| Some(std::env::home_dir()?.join(".claude")));
         let session = args.resume.clone().unwrap_or_else(|| args.session_id.unwrap_or_else(Uuid::new_v4).to_string());
         let file = config.context("HOME is not set")?.join(format!("projects/mock/{session}.jsonl"));
-        let messages = match (&args.resume, std::fs::read_to_string(&file)) {
+        let lines: Vec<Value> = match (&args.resume, std::fs::read_to_string(&file)) {
             (Some(_), Ok(text)) => text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?,
             (Some(_), Err(_)) => {
                 let error = format!("No conversation found with session ID: {session}");
@@ -37,20 +38,28 @@ impl Transcript {
                 vec![]
             }
         };
-        Ok(Self { session, messages, file: (!args.no_session_persistence).then_some(file) })
+        let mut transcript = Self { session, ..Self::default() };
+        lines.into_iter().try_for_each(|line| transcript.add(line))?;
+        Ok(Self { file: (!args.no_session_persistence).then_some(file), ..transcript })
     }
 
-    pub fn add(&mut self, role: &str, content: Value) -> Result<()> {
-        let message = json!({ "role": role, "content": content });
+    /// A line is only ever appended. The model sees the messages since the last compaction.
+    pub fn add(&mut self, mut line: Value) -> Result<()> {
         if let Some(file) = &self.file {
+            line["sessionId"] = self.session.as_str().into();
             std::fs::create_dir_all(file.parent().unwrap_or(file))?;
-            std::fs::File::options()
-                .create(true)
-                .append(true)
-                .open(file)?
-                .write_all(format!("{message}\n").as_bytes())?;
+            std::fs::File::options().create(true).append(true).open(file)?.write_all(format!("{line}\n").as_bytes())?;
         }
-        self.messages.push(message);
+        if line["subtype"] == "compact_boundary" {
+            self.messages.clear();
+        } else if line["message"]["model"] != "<synthetic>" {
+            self.messages.push(json!({ "role": line["message"]["role"], "content": line["message"]["content"] }));
+        }
         Ok(())
+    }
+
+    /// Adds a message that only the model sees.
+    pub fn tell(&mut self, content: Value) -> Result<()> {
+        self.add(json!({ "type": "user", "uuid": Uuid::new_v4(), "message": { "role": "user", "content": content } }))
     }
 }

@@ -1,0 +1,63 @@
+//! The Agent tool, which runs in the background unless it is told otherwise.
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Outcome;
+use crate::agent::{Agent, Child, Ending};
+use crate::tasks::{self, Task};
+use crate::transcript::Transcript;
+
+#[derive(Deserialize)]
+pub struct Input {
+    description: String,
+    prompt: String,
+    subagent_type: Option<String>,
+    run_in_background: Option<bool>,
+}
+
+pub async fn run(parent: &Agent, input: Input, call: &Value) -> Result<Outcome> {
+    let mut task = Task::new("local_agent", call, &input.description);
+    task.is_background = input.run_in_background.unwrap_or(true);
+    if !task.is_background {
+        task.stop = parent.interrupted.child_token();
+    }
+    let kind = input.subagent_type.as_deref().unwrap_or("general-purpose");
+    let depth = parent.child.as_ref().map_or(1, |child| child.depth + 1);
+    let spawner = parent.child.as_ref().map(|child| &child.id);
+    let facts =
+        json!({ "subagent_type": kind, "prompt": input.prompt, "spawn_depth": depth, "parent_task_id": spawner });
+    tasks::start(&parent.host, &task, facts);
+
+    let mut agent = Agent::new(parent.host.clone(), Transcript::default());
+    agent.child = Some(Child { id: task.id.clone(), call: task.call.clone(), depth });
+    agent.interrupted = task.stop.clone();
+    let mut detail = json!({ "agentId": task.id, "agentType": kind, "prompt": input.prompt });
+    let prompt = json!([{ "type": "text", "text": input.prompt }]);
+    if task.is_background {
+        agent.transcript.tell(prompt)?;
+        (detail["status"], detail["isAsync"]) = ("async_launched".into(), true.into());
+        let told = format!("Async agent launched successfully.\nagentId: {}", task.id);
+        tokio::task::spawn_local(work(agent, task));
+        return Ok(Outcome::Done(json!([{ "type": "text", "text": told }]), detail));
+    }
+    agent.say(json!({ "message": { "role": "user", "content": prompt } }))?;
+    Ok(Box::pin(work(agent, task)).await.map_or_else(Outcome::Failed, |report| {
+        (detail["status"], detail["content"]) = ("completed".into(), json!([{ "type": "text", "text": report }]));
+        Outcome::Done(detail["content"].clone(), detail)
+    }))
+}
+
+/// Returns its report, or why there is none.
+async fn work(mut agent: Agent, task: Task) -> Result<String, String> {
+    let (status, text) = match agent.run().await {
+        Ok(Ending::Answered(report)) => ("completed", report),
+        Ok(Ending::Structured(report)) => ("completed", report.to_string()),
+        Ok(Ending::Aborted(_)) => ("stopped", task.description),
+        Ok(Ending::Failed(failure)) => ("failed", failure.text),
+        Err(error) => ("failed", error.to_string()),
+    };
+    tasks::finish(&agent.host, &task.id, status, &text, Some(&text));
+    if status == "completed" { Ok(text) } else { Err(text) }
+}
