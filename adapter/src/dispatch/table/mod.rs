@@ -4,6 +4,7 @@ mod cancel;
 mod chats;
 mod host;
 mod library;
+mod models;
 mod platform;
 mod setup;
 
@@ -13,7 +14,7 @@ use super::method::Method;
 use crate::protocol::{RpcError, RpcResult};
 
 static METHODS: LazyLock<Vec<Method>> = LazyLock::new(|| {
-    [platform::methods, chats::methods, library::methods, setup::methods, host::methods]
+    [platform::methods, chats::methods, library::methods, models::methods, setup::methods, host::methods]
         .iter()
         .flat_map(|area| area())
         .collect()

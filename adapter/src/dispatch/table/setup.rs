@@ -1,18 +1,13 @@
-//! What a user sets up: configuration, models, skills, hooks and MCP servers.
+//! What a user sets up: skills, hooks and MCP servers.
 
 use super::{Method, NO_ENTRIES, NOT_BUILT, refuse};
-use crate::services::{catalog, config};
+use crate::services::catalog;
 
 pub fn methods() -> Vec<Method> {
     let mut methods = vec![
-        Method::served("model/list", catalog::models),
         Method::served("collaborationMode/list", catalog::collaboration_modes).experimental(),
         Method::served("permissionProfile/list", catalog::permission_profiles),
-        Method::served("config/read", config::read),
-        Method::served("config/value/write", config::write),
-        Method::served("config/batchWrite", config::write_batch),
         Method::constant("modelProvider/list", PROVIDERS),
-        Method::constant("modelProvider/capabilities/read", r#"{"imageGeneration":false,"webSearch":true}"#),
         Method::constant("configRequirements/read", r#"{"requirements":null}"#).empty(),
         Method::served("skills/list", catalog::skills).empty(),
         Method::served("hooks/list", catalog::hooks).empty(),
@@ -31,7 +26,7 @@ const PROVIDERS: &str = concat!(
 );
 
 const MISSING: &str = "
-    thread/memoryMode/set* thread/memory/read* memory/status* memory/reset* skills/extraRoots/set
+    thread/memory/read* memory/status* memory/reset* skills/extraRoots/set
     skills/config/write modelProvider/config/write modelProvider/default/set mcpServer/oauth/login
     config/mcpServer/reload mcpServer/resource/read mcpServer/event/stream/start* mcpServer/event/stream/stop*
     mcpServer/tool/call";
