@@ -293,3 +293,6 @@ impl Observer {
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
 }
+
+#[cfg(test)]
+mod tests;

@@ -55,7 +55,7 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                 (json!({ "type": "thinking", "thinking": "", "signature": "" }), content)
             }
             _ => {
-                let Some((name, input)) = tool_call(part, call.workspace) else {
+                let Some((name, input)) = tool_call(part, call) else {
                     beats.extend(matches!(part, Part::Pause {}).then_some(Beat::Hold));
                     continue;
                 };
@@ -79,7 +79,7 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
     beats
 }
 
-fn tool_call(part: &Part, workspace: &Path) -> Option<(String, Value)> {
+fn tool_call(part: &Part, Call { workspace, subagent, .. }: &Call) -> Option<(String, Value)> {
     let (name, input) = match part {
         Part::Run { run, escalate, background } => {
             let mut input = json!({ "command": run });
@@ -112,6 +112,10 @@ fn tool_call(part: &Part, workspace: &Path) -> Option<(String, Value)> {
                 .map(|chore| json!({ "content": chore.step, "activeForm": chore.step, "status": chore.status }));
             ("TodoWrite", json!({ "todos": todos.collect::<Value>() }))
         }
+        Part::Agent { agent, background } => {
+            ("Agent", json!({ "description": "A side job", "prompt": agent, "run_in_background": background }))
+        }
+        Part::StopAgent {} => ("TaskStop", json!({ "task_id": subagent })),
         Part::View { view } => ("Read", json!({ "file_path": path_in(workspace, view) })),
         Part::Tool { tool, server: Some(server), input, .. } => {
             return Some((format!("mcp__{server}__{tool}"), input.clone()));

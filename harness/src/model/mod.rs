@@ -10,7 +10,7 @@ mod script;
 use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use futures_util::{StreamExt, stream};
@@ -20,6 +20,7 @@ use hyper::body::{Bytes, Frame, Incoming};
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
+use regex::Regex;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
@@ -32,6 +33,8 @@ use script::Script;
 const INPUT_TOKENS: u32 = 100;
 const CACHED_TOKENS: u32 = 20;
 const OUTPUT_TOKENS: u32 = 10;
+
+static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?:agentId: |"agent_id":")([\w-]+)"#).unwrap());
 
 pub struct MockModel {
     pub url: String,
@@ -56,7 +59,7 @@ pub struct Received {
     /// The names of the tools on offer.
     pub tools: Vec<String>,
     pub wants_json: bool,
-    /// The strings of the first message, which tell a subagent's conversation from its parent's.
+    /// The prompt, which tells a subagent's conversation from its parent's.
     opening: String,
 }
 
@@ -66,6 +69,8 @@ struct Call<'a> {
     number: usize,
     model: String,
     input_tokens: u32,
+    /// The id of the latest subagent that the conversation has started.
+    subagent: Option<String>,
     workspace: &'a Path,
 }
 
@@ -133,6 +138,7 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
         _ => return Ok(failure(404, "no such endpoint")),
     };
     let model = received.model.clone();
+    let subagent = SUBAGENT.captures_iter(&received.text).last().map(|found| found[1].into());
     let Some((reply, number)) = state.script.lock().take(received) else {
         return Ok(failure(400, "the script has no more replies"));
     };
@@ -140,7 +146,7 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
         return Ok(failure(fail, "scripted failure"));
     }
     let input_tokens = reply.input_tokens().unwrap_or(INPUT_TOKENS);
-    let beats = render(&reply, &Call { number, model, input_tokens, workspace: &state.workspace });
+    let beats = render(&reply, &Call { number, model, input_tokens, subagent, workspace: &state.workspace });
     let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
     Ok(response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync()))
 }

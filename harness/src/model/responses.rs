@@ -4,8 +4,11 @@ use serde_json::{Value, json};
 
 use super::*;
 
+const AGENTS: Option<&str> = Some("multi_agent_v1");
+
 pub(super) fn read(body: &Value) -> Received {
     let (text, images) = gather(&[&body["instructions"], &body["input"]], "input_image");
+    let prompts = body["input"].as_array().into_iter().flatten().filter(|item| item["role"] == "user");
     Received {
         model: body["model"].as_str().unwrap_or_default().into(),
         effort: body["reasoning"]["effort"].as_str().map(Into::into),
@@ -13,7 +16,7 @@ pub(super) fn read(body: &Value) -> Received {
         images,
         wants_json: body["text"]["format"]["schema"].is_object(),
         tools: tool_names(body),
-        opening: gather(&[&body["input"][0]], "input_image").0,
+        opening: gather(&prompts.collect::<Vec<_>>(), "input_image").0,
     }
 }
 
@@ -27,6 +30,11 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
         let patch = |body: String| {
             let input = format!("*** Begin Patch\n{body}*** End Patch\n");
             json!({ "type": "custom_tool_call", "call_id": format!("call_{id}"), "name": "apply_patch", "input": input })
+        };
+        let within = |namespace: Option<&str>, name: &str, arguments| {
+            let mut item = function(name, arguments);
+            item["namespace"] = namespace.into();
+            item
         };
         let mut say_whole = |text| say_text(&mut beats, &id, phase, &Chunks::Whole(text), None);
         let item = match part {
@@ -66,15 +74,12 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                 let options: Vec<_> =
                     options.iter().map(|label| json!({ "label": label, "description": label })).collect();
                 let question = json!({ "id": "question", "header": "Question", "question": ask, "options": options });
-                let mut item = function("request_user_input", json!({ "questions": [question] }));
-                item["namespace"] = "message_user".into();
-                item
+                within(Some("message_user"), "request_user_input", json!({ "questions": [question] }))
             }
-            Part::Tool { tool, namespace, input, .. } => {
-                let mut item = function(tool, input.clone());
-                item["namespace"] = json!(namespace);
-                item
-            }
+            Part::Agent { agent, .. } => within(AGENTS, "spawn_agent", json!({ "message": agent })),
+            Part::WaitForAgent {} => within(AGENTS, "wait_agent", json!({ "targets": [call.subagent] })),
+            Part::StopAgent {} => within(AGENTS, "close_agent", json!({ "target": call.subagent })),
+            Part::Tool { tool, namespace, input, .. } => within(namespace.as_deref(), tool, input.clone()),
             Part::Fail { .. } | Part::Verdict { .. } | Part::Tokens { .. } | Part::To { .. } | Part::Only { .. } => {
                 continue;
             }

@@ -70,6 +70,16 @@ pub enum Part {
     View {
         view: String,
     },
+    /// Starts a subagent with this prompt. Claude Code waits for it, unless it is in the `background`.
+    Agent {
+        agent: String,
+        #[serde(default)]
+        background: bool,
+    },
+    /// Waits for the latest subagent. Only Codex has a tool for that.
+    WaitForAgent {},
+    /// Stops the latest subagent.
+    StopAgent {},
     /// Sums up the chat for a compaction.
     Summary {
         summary: String,
@@ -148,7 +158,11 @@ impl Reply {
     }
 
     pub fn is_for(&self, backend: Backend) -> bool {
-        !self.0.iter().any(|part| matches!(part, Part::Only { only } if *only != backend))
+        self.0.iter().all(|part| match part {
+            Part::Only { only } => *only == backend,
+            Part::WaitForAgent {} => backend == Backend::Codex,
+            _ => true,
+        })
     }
 
     pub fn addressee(&self) -> Option<&str> {

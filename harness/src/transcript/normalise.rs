@@ -27,6 +27,7 @@ fn mask_of(key: &str) -> Option<&'static str> {
     match key {
         "cliVersion" => Some("<version>"),
         "serverName" | "platformOs" => Some("<machine>"),
+        "agentNickname" | "agent_nickname" => Some("<nickname>"),
         "process" => Some("<process>"),
         "position" | "firstSeenOrdinal" | "snapshotEnd" | "projectedThroughItemIndex" => Some("<position>"),
         "processId" | "osPid" => Some("<pid>"),
