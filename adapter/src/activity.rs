@@ -5,21 +5,44 @@ use std::time::Duration;
 use tokio::sync::watch;
 
 #[derive(Default)]
-pub struct Activity(watch::Sender<usize>);
+pub struct Activity(watch::Sender<Counts>);
+
+#[derive(Default)]
+struct Counts {
+    all: usize,
+    work: usize,
+}
 
 /// The server is busy for as long as one of these lives.
-pub struct Busy(watch::Sender<usize>);
+pub struct Busy {
+    counts: watch::Sender<Counts>,
+    work: usize,
+}
 
 impl Activity {
+    /// Counts a turn or background work.
     pub fn begin(&self) -> Busy {
-        self.0.send_modify(|count| *count += 1);
-        Busy(self.0.clone())
+        self.count(1)
+    }
+
+    pub fn connect(&self) -> Busy {
+        self.count(0)
+    }
+
+    fn count(&self, work: usize) -> Busy {
+        self.0.send_modify(|counts| (counts.all, counts.work) = (counts.all + 1, counts.work + work));
+        Busy { counts: self.0.clone(), work }
+    }
+
+    /// Returns once work is going on, or once none is.
+    pub async fn until_working_is(&self, wanted: bool) {
+        let _ = self.0.subscribe().wait_for(|counts| (counts.work > 0) == wanted).await;
     }
 
     /// Returns once nothing has been going on for that long.
     pub async fn idle_for(&self, period: Duration) {
         let mut count = self.0.subscribe();
-        while count.wait_for(|count| *count == 0).await.is_ok() {
+        while count.wait_for(|count| count.all == 0).await.is_ok() {
             if tokio::time::timeout(period, count.changed()).await.is_err() {
                 return;
             }
@@ -29,7 +52,7 @@ impl Activity {
 
 impl Drop for Busy {
     fn drop(&mut self) {
-        self.0.send_modify(|count| *count -= 1);
+        self.counts.send_modify(|counts| (counts.all, counts.work) = (counts.all - 1, counts.work - self.work));
     }
 }
 

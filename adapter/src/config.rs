@@ -3,6 +3,9 @@
 //! It is a free-form tree, since clients keep their own settings in it. The user's
 //! `config.toml` is never written.
 
+mod agent;
+mod unsupported;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +19,7 @@ use crate::project::{CodexProject, Project, Trust};
 use crate::protocol::*;
 use crate::sandbox::Domains;
 use crate::settings::Settings;
+pub use unsupported::remove_unsupported;
 
 pub type Table = Map<String, Value>;
 
@@ -33,6 +37,7 @@ pub struct Config {
     pub file: PathBuf,
     pub codex_file: PathBuf,
     claude_state: PathBuf,
+    switches: agent::Switches,
     pub flags: Table,
 }
 
@@ -54,6 +59,10 @@ struct ThreadKeys {
     sandbox_mode: Option<SandboxMode>,
     sandbox_workspace_write: Option<WorkspaceKeys>,
     developer_instructions: Option<String>,
+    web_search: Option<agent::WebSearch>,
+    model_auto_compact_token_limit: Option<Value>,
+    #[serde(default)]
+    memories: agent::MemoryKeys,
     #[serde(default)]
     features: Features,
     #[serde(default)]
@@ -62,6 +71,7 @@ struct ThreadKeys {
 
 #[derive(Default, Deserialize)]
 struct Features {
+    memories: Option<bool>,
     network_proxy: Option<NetworkProxy>,
 }
 
@@ -105,6 +115,7 @@ impl Config {
             file: settings.home().join("config.json"),
             codex_file: settings.codex_home().join("config.toml"),
             claude_state: settings.claude_state_file(),
+            switches: agent::Switches::of(settings),
             flags: parse_flags(flags)?,
         })
     }
@@ -165,6 +176,7 @@ impl Config {
         change.approval_policy = change.approval_policy.or(keys.approval_policy).or(distrust);
         change.approvals_reviewer = change.approvals_reviewer.or(keys.approvals_reviewer);
         change.developer_instructions = change.developer_instructions.take().or(keys.developer_instructions.clone());
+        (change.agent, change.is_reopening) = (own.agent_settings(), !is_new);
         change.domains = own.features.network_proxy.as_ref().and(all.domains());
         let implied = (is_new && all.sandbox_workspace_write.is_some()).then_some(SandboxMode::WorkspaceWrite);
         let mode = change.sandbox.or(keys.sandbox_mode).or(implied).filter(|_| change.permissions.is_none());
@@ -198,7 +210,8 @@ fn parse_flags(flags: &[String]) -> Result<Table> {
     let mut table = Table::new();
     for flag in flags {
         let Some((key, text)) = flag.split_once('=') else { bail!("a -c override must have the form key=value") };
-        let parsed = text.trim().parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
+        let line = toml::from_str::<Table>(&format!("value = {}", text.trim()));
+        let parsed = line.ok().and_then(|mut line| line.shift_remove("value"));
         set(&mut table, &key_path(key)?, parsed.unwrap_or_else(|| text.trim().trim_matches(['"', '\'']).into()), false);
     }
     Ok(table)
@@ -282,5 +295,10 @@ mod tests {
         let flags = ["a.b=true", "a.c = [1, 2]", "model=opus", r#"p."x.y".on="1""#, "p.q@r.on=a=b"].map(String::from);
         let expected = r#"{"a":{"b":true,"c":[1,2]},"model":"opus","p":{"x.y":{"on":"1"},"q@r":{"on":"a=b"}}}"#;
         assert_eq!(serde_json::to_string(&parse_flags(&flags).unwrap()).unwrap(), expected);
+        for (text, expected) in
+            [("1 # note", "1"), ("{b = 'c'}", r#"{"b":"c"}"#), ("'open", r#""open""#), ("", r#""""#)]
+        {
+            assert_eq!(parse_flags(&[format!(" a = {text}")]).unwrap()["a"].to_string(), expected);
+        }
     }
 }

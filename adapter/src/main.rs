@@ -2,6 +2,7 @@
 //! `docs/architecture.md` maps the modules.
 
 mod activity;
+mod awake;
 mod backend;
 mod cli;
 mod client;
@@ -12,6 +13,8 @@ mod files;
 mod generated_docs;
 mod git;
 mod lines;
+mod models;
+mod orphans;
 mod policy;
 mod project;
 mod protocol;

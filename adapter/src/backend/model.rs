@@ -1,5 +1,6 @@
 //! Which model runs a turn, and how.
 
+use crate::models::Installation;
 use crate::settings::Effort;
 
 #[derive(Clone, PartialEq)]
@@ -8,4 +9,10 @@ pub struct ModelOptions {
     pub name: String,
     pub effort: Option<Effort>,
     pub show_reasoning: bool,
+    pub installation: Installation,
+    pub web_search: bool,
+    /// Whether the agent's own settings may switch its memory on.
+    pub allows_memory: bool,
+    /// About how many tokens the conversation may reach before it is compacted.
+    pub compact_window: Option<u64>,
 }

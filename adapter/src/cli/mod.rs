@@ -9,9 +9,11 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use futures_util::future::OptionFuture;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -20,7 +22,7 @@ use crate::dispatch::Server;
 use crate::sandbox::wrapper;
 use crate::settings::{Environment, Settings};
 use crate::thread::Hub;
-use crate::transport;
+use crate::{awake, orphans, transport};
 use args::{AppServer, Cli, Command, Route, Tool};
 
 pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
@@ -67,7 +69,10 @@ async fn app_server_command(settings: Settings, flags: Vec<String>, command: App
         }
         None => {
             let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+            settings.unknown_variables().iter().for_each(|line| tracing::warn!("{line}"));
+            config.tidy().unwrap_or_else(|fault| tracing::warn!("{}", fault.message));
             let server = Server::new(Hub::new(settings, config));
+            tokio::spawn(look_after_machine(server.hub.clone()));
             let outcome = tokio::select! {
                 outcome = transport::serve(&server, command.listen, command.access) => outcome,
                 _ = terminate.recv() => Ok(()),
@@ -77,4 +82,10 @@ async fn app_server_command(settings: Settings, flags: Vec<String>, command: App
             outcome
         }
     }
+}
+
+async fn look_after_machine(hub: Arc<Hub>) {
+    let reap = OptionFuture::from(hub.settings.reap_orphans.then(|| orphans::reap(&hub.settings)));
+    let stay_awake = OptionFuture::from(hub.settings.prevent_idle_sleep.then(|| awake::while_working(&hub.activity)));
+    tokio::join!(reap, stay_awake);
 }

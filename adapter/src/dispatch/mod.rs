@@ -50,7 +50,7 @@ impl Server {
             thread_lanes: self.lanes.clone(),
             own_lanes: Lanes::default(),
             open_requests: Arc::new(Semaphore::new(MAX_OPEN_REQUESTS as usize)),
-            _busy: self.hub.activity.begin(),
+            _busy: self.hub.activity.connect(),
         };
         (connection, outbox)
     }

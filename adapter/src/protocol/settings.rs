@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use super::{ActiveProfile, ApprovalPolicy, Reviewer, SandboxMode, SandboxPolicy};
 
@@ -37,6 +38,25 @@ pub enum ReasoningSummary {
     None,
 }
 
+/// What a thread's own `config` says about the agent's features. It is a stored format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct AgentSettings {
+    pub web_search: Option<bool>,
+    pub memory: Option<bool>,
+    /// With the run of the adapter that was given it, since in Codex it does not outlast that.
+    pub compact_limit: Option<(Uuid, u64)>,
+}
+
+impl AgentSettings {
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            web_search: self.web_search.or(other.web_search),
+            memory: self.memory.or(other.memory),
+            compact_limit: self.compact_limit.or(other.compact_limit),
+        }
+    }
+}
+
 /// The settings that a request may change. Every request that has any names them alike.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,6 +72,11 @@ pub struct SettingsChange {
     /// The thread's own `network_proxy` rules, which come with its `config`.
     #[serde(skip)]
     pub domains: Option<BTreeMap<String, String>>,
+    #[serde(skip)]
+    pub agent: AgentSettings,
+    /// A chat that is resumed or forked must open, so a model that it cannot move to is ignored.
+    #[serde(skip)]
+    pub is_reopening: bool,
     pub sandbox: Option<SandboxMode>,
     pub sandbox_policy: Option<SandboxPolicy>,
     pub permissions: Option<String>,

@@ -25,6 +25,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
+use crate::models::{self, Footprint};
 use crate::protocol::SandboxPolicy;
 use crate::settings::Settings;
 pub use bounds::{Access, Bounds, Domains, Network};
@@ -39,11 +40,13 @@ pub struct Sandbox {
     /// Only success is remembered, so that installing a sandbox needs no restart.
     engine: OnceCell<system::Engine>,
     hidden: Mutex<Vec<PathBuf>>,
+    /// It only grows, so that a slip in the profiles file lays nothing open.
+    of_models: Mutex<Footprint>,
 }
 
 impl Sandbox {
     pub fn new(settings: Arc<Settings>) -> Self {
-        Self { settings, engine: OnceCell::new(), hidden: Mutex::default() }
+        Self { settings, engine: OnceCell::new(), hidden: Mutex::default(), of_models: Mutex::default() }
     }
 
     /// Keeps commands from a listener's socket or its token, with which they could drive the adapter.
@@ -70,6 +73,7 @@ impl Sandbox {
             Some(_) => Network::NoProxy,
         };
         let mut bounds = Bounds::new(&roots, &temporary, network);
+        self.of_models.lock().add(models::footprint(&self.settings));
         self.executed_later().for_each(|path| bounds.protect(&path));
         self.secrets().iter().for_each(|path| bounds.hide(path));
         Some(bounds)
@@ -133,11 +137,13 @@ impl Sandbox {
         ];
         let programs = [std::env::current_exe().ok(), settings.find_claude(), settings.real_codex()];
         let engine = self.engine.get().map(|engine| engine.program().to_owned());
+        let Footprint { config_folders, files, .. } = self.of_models.lock().clone();
         // A folder as a placeholder would keep their programs from making these files.
         let files = [settings.claude_state_file(), settings.environment.runtime_file()]
             .into_iter()
+            .chain(files)
             .filter(|file| file.exists());
-        folders.into_iter().chain(files).chain(programs.into_iter().flatten()).chain(engine)
+        folders.into_iter().chain(config_folders).chain(files).chain(programs.into_iter().flatten()).chain(engine)
     }
 
     fn secrets(&self) -> Vec<PathBuf> {
@@ -151,6 +157,8 @@ impl Sandbox {
             settings.claude_folder().join(".credentials.json"),
         ];
         secrets.extend([&settings.socket_path, &settings.ws_token_file].into_iter().flatten().cloned());
+        let Footprint { config_folders, env_files, .. } = self.of_models.lock().clone();
+        secrets.extend(config_folders.iter().map(|folder| folder.join(".credentials.json")).chain(env_files));
         secrets.extend(self.hidden.lock().iter().cloned());
         secrets
     }

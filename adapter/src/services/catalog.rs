@@ -1,6 +1,5 @@
 //! What clients can choose from: modes and permission profiles.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -103,14 +102,4 @@ pub struct NoHooks {
 /// The adapter runs none of Codex's hooks.
 pub async fn hooks(_: Call, params: InFolders) -> RpcResult<Data<NoHooks>> {
     Ok(params.each(|cwd| NoHooks { cwd, ..Default::default() }))
-}
-
-#[derive(Deserialize, Serialize)]
-pub struct Enablement {
-    enablement: BTreeMap<String, bool>,
-}
-
-/// Answers with the features that were switched, and Codex's have no counterpart here.
-pub async fn enable_features(_: Call, _: Enablement) -> RpcResult<Enablement> {
-    Ok(Enablement { enablement: BTreeMap::new() })
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Call;
 use crate::config::{self, Table};
-use crate::protocol::{ApprovalPolicy, ErrorData, PROVIDER, RpcError, RpcResult, SandboxMode};
-use crate::settings::Effort;
+use crate::models::{self, Route, SAVED_ROUTE_KEYS};
+use crate::protocol::{AgentSettings, ApprovalPolicy, ErrorData, PROVIDER, RpcError, RpcResult, SandboxMode};
+use crate::settings::{Effort, absolute};
 
 /// The App writes these for its own Codex threads each time that it starts.
 const APP_SERVERS: [&str; 2] = ["node_repl", "cua_repl"];
@@ -19,6 +20,7 @@ const APP_SERVERS: [&str; 2] = ["node_repl", "cua_repl"];
 pub struct ReadParams {
     #[serde(default)]
     include_layers: bool,
+    cwd: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -63,17 +65,20 @@ struct Defaults<'a> {
 
 pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
     let settings = &call.hub.settings;
+    let folder = params.cwd.and_then(|cwd| call.hub.config.in_folder(&absolute(&cwd)).ok());
+    let agent = call.hub.config.for_agent(AgentSettings::default(), folder.as_ref().map(|folder| &folder.project))?;
     let defaults = Defaults {
-        model: &settings.default_model,
+        model: &models::default_model(settings),
         model_provider: PROVIDER,
         model_reasoning_effort: settings.default_effort,
         approval_policy: ApprovalPolicy::default(),
         sandbox_mode: SandboxMode::default(),
         sandbox_workspace_write: (),
-        web_search: "live",
+        web_search: if agent.web_search { "live" } else { "disabled" },
         mcp_servers: Table::new(),
     };
-    let mut effective = serde_json::to_value(defaults).and_then(serde_json::from_value).map_err(anyhow::Error::from)?;
+    let mut effective: Table =
+        serde_json::to_value(defaults).and_then(serde_json::from_value).map_err(anyhow::Error::from)?;
     let layer = |name, config: Table| Layer { origin: Origin { name, version: config::version(&config) }, config };
     let saved = layer(Source::User { file: call.hub.config.file.clone(), profile: () }, call.hub.config.saved()?);
     // The App's MCP page is unavailable without this origin.
@@ -86,10 +91,14 @@ pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
     if !call.hub.config.flags.is_empty() {
         layers.insert(0, layer(Source::SessionFlags, call.hub.config.flags.clone()));
     }
-    for layer in layers.iter().rev() {
+    for layer in layers.iter_mut().rev() {
+        layer.config.retain(|key, _| !SAVED_ROUTE_KEYS.contains(&key.as_str()));
         config::merge(&mut effective, layer.config.clone());
         origins.extend(leaf_keys(&layer.config).into_iter().map(|key| (key, layer.origin.clone())));
     }
+    let selection = Route::select(settings, &call.hub.config.own()?);
+    effective.insert("provider_loop_config".into(), json!({ "selection": selection }));
+    effective.insert("model_auto_compact_token_limit".into(), agent.compact_window.into());
     Ok(ReadResponse { config: effective, origins, layers: params.include_layers.then_some(layers) })
 }
 
@@ -150,14 +159,20 @@ pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResp
             let reason = "Configuration was modified since last read. Fetch latest version and retry.";
             return Err(refusal("configVersionConflict", reason.into()));
         }
+        // What was there already is no fault of this write.
+        config::remove_unsupported(table);
         let invalid = |reason: String| refusal("configValidationError", format!("Invalid configuration: {reason}"));
+        let only_clears = params.edits.iter().all(|edit| edit.value.is_null());
         for Edit { key_path, value, merge_strategy } in params.edits {
             let path = config::key_path(&key_path).map_err(|error| invalid(error.to_string()))?;
             if is_kept(&path, &value).map_err(|reason| invalid(format!("cannot set {key_path}: {reason}")))? {
                 config::set(table, &path, value, merge_strategy == MergeStrategy::Upsert);
             }
+            if let Some(reason) = config::remove_unsupported(table).first() {
+                return Err(invalid(format!("cannot set {key_path}: {reason}")));
+            }
         }
-        config::validate(table).map_err(invalid)
+        if only_clears { Ok(()) } else { config::validate(table).map_err(invalid) }
     })?;
     Ok(WriteResponse { status: "ok", version, file_path: call.hub.config.file.clone(), overridden_metadata: () })
 }
@@ -172,13 +187,6 @@ fn is_kept(path: &[String], value: &Value) -> Result<bool, &'static str> {
         _ if value.is_null() => Ok(true),
         ["mcp_servers", name, ..] if APP_SERVERS.contains(&name) => Ok(false),
         ["mcp_servers", ..] => Err("add the server to Claude Code instead, with `claude mcp add --scope user`"),
-        ["service_tier"] | ["profiles", _, "service_tier"] if value == "default" => Ok(false),
-        ["service_tier"] | ["profiles", _, "service_tier"] => Err("Claude's models have no service tiers"),
-        ["model_verbosity"] => Err("Claude's models have no verbosity setting"),
-        ["web_search"] if value == "disabled" => Err("deny WebSearch in Claude Code's permission rules instead"),
-        ["instructions" | "developer_instructions" | "compact_prompt"] => {
-            Err("Claude takes its instructions from CLAUDE.md")
-        }
         _ => Ok(true),
     }
 }

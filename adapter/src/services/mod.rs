@@ -8,6 +8,7 @@ pub mod history;
 pub mod host;
 pub mod library;
 pub mod lifecycle;
+pub mod memories;
 pub mod models;
 pub mod platform;
 pub mod turns;

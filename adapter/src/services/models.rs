@@ -1,12 +1,13 @@
-//! The model picker.
+//! The model picker, and what the models can do.
 
 use serde::Serialize;
 
 use super::Call;
 use super::catalog::ListParams;
 use crate::backend::ModelReport;
+use crate::models::Menu;
 use crate::protocol::*;
-use crate::settings::Effort;
+use crate::settings::{Effort, ModelEntry};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,31 +38,34 @@ struct EffortOption {
 
 pub async fn list(call: Call, params: ListParams) -> RpcResult<List<Model>> {
     let settings = &call.hub.settings;
-    let mut reports = call.hub.claude.models().await;
+    let menu = Menu::load(settings).map_err(|fault| RpcError::invalid(fault.to_string()))?;
+    let reports = call.hub.claude.models().await;
     // `default` repeats another entry.
-    reports.retain(|report| report.value != "default" || settings.default_model == "default");
-    if !reports.iter().any(|report| report.value == settings.default_model) {
-        let known = reports.iter().find(|report| report.is_named(&settings.default_model));
-        reports.insert(0, ModelReport::standing_in(&settings.default_model, known));
-    }
-    let describe = |report: ModelReport| Model {
-        is_default: report.value == settings.default_model,
-        hidden: false,
-        supported_reasoning_efforts: report.efforts().map(effort_option).collect(),
-        default_reasoning_effort: report.closest_effort(settings.default_effort).map_or("none", Effort::name),
-        id: report.value.clone(),
-        model: report.value,
-        display_name: report.display_name,
-        description: report.description,
-        input_modalities: ["text", "image"],
-        supports_personality: false,
-        additional_speed_tiers: [],
-        service_tiers: [],
-        upgrade: (),
-        upgrade_info: (),
-        availability_nux: (),
+    let reported = reports
+        .iter()
+        .filter(|report| report.value != "default" && !report.is_former)
+        .map(|report| ModelEntry::named(&report.value));
+    let describe = |entry: ModelEntry| {
+        let report = ModelReport::about(&entry.id, &menu.name_of(&entry.id), &reports);
+        Model {
+            is_default: entry.is_default,
+            hidden: false,
+            supported_reasoning_efforts: report.efforts().map(effort_option).collect(),
+            default_reasoning_effort: report.closest_effort(settings.default_effort).map_or("none", Effort::name),
+            id: entry.id.clone(),
+            model: entry.id,
+            display_name: entry.display_name.unwrap_or(report.display_name),
+            description: entry.description.unwrap_or(report.description),
+            input_modalities: ["text", "image"],
+            supports_personality: false,
+            additional_speed_tiers: [],
+            service_tiers: [],
+            upgrade: (),
+            upgrade_info: (),
+            availability_nux: (),
+        }
     };
-    params.page(reports.into_iter().map(describe).collect())
+    params.page(menu.entries(reported.collect()).into_iter().map(describe).collect())
 }
 
 fn effort_option(reasoning_effort: Effort) -> EffortOption {
@@ -73,4 +77,16 @@ fn effort_option(reasoning_effort: Effort) -> EffortOption {
         Effort::Max => "Thinks as long as it takes",
     };
     EffortOption { reasoning_effort, description }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Capabilities {
+    image_generation: bool,
+    web_search: bool,
+}
+
+pub async fn capabilities(call: Call, _: serde::de::IgnoredAny) -> RpcResult<Capabilities> {
+    let web_search = call.hub.config.for_agent(AgentSettings::default(), None)?.web_search;
+    Ok(Capabilities { image_generation: false, web_search })
 }

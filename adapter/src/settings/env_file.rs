@@ -7,15 +7,26 @@ use std::str::Chars;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Environment;
+const UNQUOTED: &str = "expected NAME=value, with quotes around a value that has spaces";
+
+/// The variables that a file reads and sets.
+pub trait Scope {
+    fn read(&mut self, name: &str) -> Option<String>;
+
+    /// What a variable that is not set stands for.
+    fn missing(&self, name: &str, is_braced: bool) -> Result<String>;
+
+    /// `None` unsets it.
+    fn assign(&mut self, name: &str, value: Option<String>);
+}
 
 /// Applies each `NAME=value` in turn, so that later lines can use earlier ones.
-pub fn apply(text: &str, environment: &mut Environment) -> Result<()> {
+pub fn apply(text: &str, scope: &mut dyn Scope) -> Result<()> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut reader = Reader { chars: text.chars().peekable(), line: 1 };
     while reader.chars.peek().is_some() {
         let line = reader.line;
-        reader.statement(environment).with_context(|| format!("line {line}"))?;
+        reader.statement(scope).with_context(|| format!("line {line}"))?;
     }
     Ok(())
 }
@@ -26,30 +37,38 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn statement(&mut self, environment: &mut Environment) -> Result<()> {
+    fn statement(&mut self, scope: &mut dyn Scope) -> Result<()> {
         let mut name = self.word();
-        let keyword = matches!(name.as_str(), "export" | "unset").then(|| std::mem::replace(&mut name, self.word()));
-        self.skip_blanks();
-        if keyword.as_deref() == Some("unset") {
-            environment.remove(&name);
-        } else if !name.is_empty() && self.eat('=') {
-            let value = self.value(environment)?;
-            environment.set(&name, value);
-        } else {
-            ensure!(name.is_empty() || keyword.is_some(), "expected NAME=value");
+        let is_keyword = matches!(name.as_str(), "export" | "unset" | "set") && self.chars.peek() != Some(&'=');
+        let keyword = is_keyword.then(|| std::mem::replace(&mut name, self.word()));
+        let mut has_assigned = false;
+        while !name.is_empty() {
+            self.skip_blanks();
+            if keyword.as_deref() == Some("unset") {
+                scope.assign(&name, None);
+            } else if self.eat('=') {
+                let value = self.value(scope)?;
+                scope.assign(&name, Some(value));
+                has_assigned = true;
+            } else {
+                ensure!(!has_assigned, UNQUOTED);
+                ensure!(keyword.is_some(), "expected NAME=value");
+            }
+            name = self.word();
+        }
+        // `set -a` has a shell export what follows, as happens here anyway.
+        if keyword.as_deref() == Some("set") && (self.eat('-') || self.eat('+')) {
+            self.word();
         }
         self.skip_blanks();
         if self.eat('#') {
             self.take_while(|c| c != '\n');
         }
-        ensure!(
-            matches!(self.next(), None | Some('\n' | ';')),
-            "expected NAME=value, with quotes around a value that has spaces"
-        );
+        ensure!(matches!(self.next(), None | Some('\n' | ';')), UNQUOTED);
         Ok(())
     }
 
-    fn value(&mut self, environment: &Environment) -> Result<String> {
+    fn value(&mut self, scope: &mut dyn Scope) -> Result<String> {
         let mut value = String::new();
         if !self.take_while(is_blank).is_empty() && self.chars.peek() == Some(&'#') {
             return Ok(value);
@@ -65,9 +84,9 @@ impl Reader<'_> {
                     escaped => value.push(escaped.unwrap_or('\\')),
                 },
                 ('~', None) if (value.is_empty() || value.ends_with(':')) && self.is_at_end_of_name() => {
-                    value += &environment.home().to_string_lossy();
+                    value += &scope.read("HOME").unwrap_or_else(|| "~".into());
                 }
-                ('$', _) => value += &self.expansion(environment)?,
+                ('$', _) => value += &self.expansion(scope)?,
                 ('`', _) => bail!("commands are not run here; write the value out"),
                 _ => value.push(c),
             }
@@ -76,27 +95,35 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// What follows a `$`. As in a shell, a variable that is not set is empty.
-    fn expansion(&mut self, environment: &Environment) -> Result<String> {
+    /// What follows a `$`.
+    fn expansion(&mut self, scope: &mut dyn Scope) -> Result<String> {
         ensure!(!self.eat('('), "commands are not run here; write the value out");
         let braced = self.eat('{');
         let name = self.take_while(is_name);
-        let value = environment.get(&name).map(|value| value.to_string_lossy().into_owned());
+        let value = scope.read(&name);
         if !braced {
-            return Ok(if name.is_empty() { "$".into() } else { value.unwrap_or_default() });
+            return if name.is_empty() {
+                Ok("$".into())
+            } else {
+                value.map_or_else(|| scope.missing(&name, false), Ok)
+            };
         }
-        let mut fallback = String::new();
-        if self.eat(':') && self.eat('-') {
+        let (mut fallback, has_fallback) = (String::new(), self.eat(':') && self.eat('-'));
+        if has_fallback {
             while let Some(c) = self.next_if(|c| c != '}') {
                 match c {
-                    '$' => fallback += &self.expansion(environment)?,
+                    '$' => fallback += &self.expansion(scope)?,
                     '"' | '\'' | '`' | '\\' => bail!("a default may hold only plain text and variables"),
                     _ => fallback.push(c),
                 }
             }
         }
         ensure!(self.eat('}'), "only ${{NAME}} and ${{NAME:-default}} are understood");
-        Ok(value.unwrap_or(fallback))
+        match value {
+            _ if has_fallback => Ok(value.filter(|value| !value.is_empty()).unwrap_or(fallback)),
+            Some(value) => Ok(value),
+            None => scope.missing(&name, true),
+        }
     }
 
     fn is_at_end_of_name(&mut self) -> bool {
@@ -131,7 +158,7 @@ impl Reader<'_> {
     }
 }
 
-fn is_name(c: char) -> bool {
+pub fn is_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
@@ -142,6 +169,7 @@ fn is_blank(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Environment;
 
     fn read(text: &str) -> Result<Option<String>> {
         let mut environment = Environment::from_iter([("HOME", "/home/user"), ("A", "old")]);
@@ -167,6 +195,7 @@ mod tests {
             ("B=1; A=$A:${B}:$MISSING:$", "old:1::$"),
             ("A=${MISSING:-$HOME/x}", "/home/user/x"),
             ("export A", "old"),
+            ("set -a\nexport B=1 A=2 # note\nset +a", "2"),
         ] {
             assert_eq!(read(text).unwrap().as_deref(), Some(expected), "{text}");
         }

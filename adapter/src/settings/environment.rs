@@ -1,17 +1,23 @@
 //! The process's variables, with `runtime.env` on top.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::env_file;
 
+/// The credentials that this process has handed out besides its own. One that was rotated stays,
+/// since a Claude Code may still run with it.
+static HANDED_OUT: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
 /// Has no `Debug`: it holds credentials.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
@@ -56,6 +62,12 @@ impl Environment {
         self.get("HOME").map(PathBuf::from).or_else(std::env::home_dir).unwrap_or_else(|| "/".into())
     }
 
+    /// Where a Claude Code with these variables keeps its settings and transcripts.
+    pub fn claude_folder(&self) -> PathBuf {
+        self.get("CLAUDE_CONFIG_DIR")
+            .map_or_else(|| self.home().join(".claude"), |folder| super::absolute(folder.as_ref()))
+    }
+
     /// Every executable of this name on `PATH`, in order. Relative entries are left out: they
     /// would let a project's own files stand in for the program.
     pub fn programs(&self, name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
@@ -72,19 +84,58 @@ impl Environment {
         at_path.into_iter().chain(self.programs(program).filter(move |_| is_name))
     }
 
-    /// Hides the credentials among these variables in text that another program wrote.
+    /// Hides these credentials, and all that were handed out, in text that another program wrote.
     pub fn redact(&self, text: &str) -> String {
+        let mut secrets: Vec<_> = self.secrets().chain(HANDED_OUT.lock().iter().cloned()).collect();
+        // One secret may be a part of another.
+        secrets.sort_by_key(|secret| Reverse(secret.len()));
+        secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"))
+    }
+
+    /// Has every later [`Self::redact`] hide these credentials too.
+    pub fn note_handed_out(&self) {
+        HANDED_OUT.lock().extend(self.secrets());
+    }
+
+    fn secrets(&self) -> impl Iterator<Item = String> {
         // Short values, such as `1`, are switches and would match everywhere.
         const SHORTEST_SECRET: usize = 8;
         self.iter()
             .filter(|(name, _)| looks_secret(&name.to_string_lossy()))
-            .filter_map(|(_, value)| value.to_str().filter(|value| value.len() >= SHORTEST_SECRET))
-            .fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"))
+            .filter_map(|(_, value)| value.to_str().filter(|value| value.len() >= SHORTEST_SECRET).map(Into::into))
     }
 }
 
+/// Whether a variable's whole value is a credential. A budget of tokens is none.
+pub fn is_credential(name: &str) -> bool {
+    let is_telling = |word: &str| {
+        let word = word.strip_suffix("TOKENS").unwrap_or(word);
+        ["TOKEN", "KEY", "SECRET", "PASSWORD", "AUTH"].iter().any(|part| word.contains(part))
+    };
+    name.to_ascii_uppercase().split('_').any(is_telling)
+}
+
+/// Whether a variable may hold a credential.
 pub fn looks_secret(name: &str) -> bool {
-    ["TOKEN", "KEY", "SECRET", "PASSWORD", "AUTH", "HEADERS"].iter().any(|word| name.contains(word))
+    is_credential(name) || name.contains("HEADERS")
+}
+
+impl env_file::Scope for Environment {
+    fn read(&mut self, name: &str) -> Option<String> {
+        self.get(name).map(|value| value.to_string_lossy().into_owned())
+    }
+
+    /// As in a shell, it is empty.
+    fn missing(&self, _name: &str, _is_braced: bool) -> Result<String> {
+        Ok(String::new())
+    }
+
+    fn assign(&mut self, name: &str, value: Option<String>) {
+        match value {
+            Some(value) => self.set(name, value),
+            None => self.remove(name),
+        }
+    }
 }
 
 impl<K: Into<OsString>, V: Into<OsString>> FromIterator<(K, V)> for Environment {

@@ -1,9 +1,11 @@
 //! Settings: declared once, parsed once, and the source of their reference page.
 
-mod env_file;
+pub mod env_file;
 mod environment;
+mod unknown;
 mod value;
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,9 +14,9 @@ use anyhow::{Context, Result};
 use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
-pub use environment::{Environment, looks_secret};
+pub use environment::{Environment, is_credential, looks_secret};
 use value::{Clearable, SettingValue};
-pub use value::{Effort, WsAuth};
+pub use value::{Effort, ModelEntry, Runtime, WsAuth, from_home};
 
 macro_rules! settings {
     ($($(#[doc = $doc:literal])+ $visibility:vis $field:ident: $type:ty = ($name:literal, $default:literal);)*) => {
@@ -25,6 +27,8 @@ macro_rules! settings {
         }
 
         impl Settings {
+            const NAMES: &[&str] = &[$($name),*];
+
             fn parse(environment: Environment) -> Result<Self> {
                 Ok(Self { $($field: read(&environment, $name, $default)?,)* environment })
             }
@@ -56,6 +60,50 @@ settings! {
     summary_model: Option<String> = ("CLAUDE_CODEX_SUMMARY_MODEL", "");
     /// Stands in for `CLAUDE_CODEX_SUMMARY_MODEL` when that is unset.
     title_model: String = ("CLAUDE_CODEX_TITLE_MODEL", "haiku");
+    /// The Claude models of the picker. Unset, those that Claude Code reports.
+    pub models: Vec<ModelEntry> = ("CLAUDE_CODEX_MODELS", "");
+    /// The model that Claude Code runs for an id of the picker.
+    pub model_aliases: BTreeMap<String, String> = ("CLAUDE_CODEX_MODEL_ALIASES", "{}");
+    /// The effort that Claude Code runs for one that a client names.
+    pub effort_aliases: BTreeMap<String, Effort> = ("CLAUDE_CODEX_EFFORT_ALIASES", "{}");
+    /// More folders, between commas or colons, in which a model router keeps a config folder for each model.
+    pub router_roots: Option<String> = ("CLAUDE_CONFIG_DIRS", "");
+    /// Stands in for `CLAUDE_CONFIG_DIRS` when that is unset.
+    pub router_root: Option<String> = ("CLAUDE_ROUTER_DIR", "");
+    /// A JSON file of [profiles](models.md#profiles), which give each model a Claude Code of its own.
+    pub profiles_file: Option<PathBuf> = ("CLAUDE_CODEX_MODEL_PROFILES_FILE", "");
+    /// The same JSON, in place of the file.
+    pub inline_profiles: Option<SecretString> = ("CLAUDE_CODEX_MODEL_PROFILES", "");
+    /// Refuse a chat on one of OpenAI's models, rather than run it on Claude with a warning.
+    pub refuses_openai_models: bool = ("CLAUDE_CODEX_DISABLE_CODEX_PROXY", "0");
+    /// The [route](#routes) of every turn. It wins over the provider and the agent loop.
+    pub runtime_type: Option<Runtime> = ("CLAUDE_CODEX_RUNTIME_TYPE", "");
+    /// Stands in for `CLAUDE_CODEX_RUNTIME_TYPE` when that is unset.
+    pub runtime: Option<Runtime> = ("CLAUDE_CODEX_RUNTIME", "");
+    /// Stands in for `CLAUDE_CODEX_RUNTIME` when that is unset.
+    pub backend: Option<Runtime> = ("CLAUDE_CODEX_BACKEND", "");
+    /// Select the `mock` route, whatever else is set.
+    pub mock: bool = ("CLAUDE_CODEX_MOCK", "0");
+    /// The provider of new threads: `claude-code` or `codex`.
+    pub provider: Option<String> = ("CLAUDE_CODEX_PROVIDER", "");
+    /// The agent loop of new threads: `native-claude-code-sdk` or `codex-jsonl-proxy`.
+    pub agent_loop: Option<String> = ("CLAUDE_CODEX_AGENT_LOOP", "");
+    /// Give Claude its web search, unless a client has saved a `web_search` mode.
+    pub web_search: bool = ("CLAUDE_CODEX_WEBSEARCH", "1");
+    /// Show summaries of Claude's thinking.
+    pub reasoning_visible: bool = ("CLAUDE_CODEX_REASONING_VISIBLE", "1");
+    /// Let the App's Memories settings switch Claude Code's auto-memory.
+    pub memories: bool = ("CLAUDE_CODEX_MEMORIES", "0");
+    /// Take `model_auto_compact_token_limit` from Codex's `config.toml` files too.
+    pub codex_auto_compact: bool = ("CLAUDE_CODEX_CODEX_AUTO_COMPACT", "0");
+    /// Start one Claude Code at a time, since several that start at once can corrupt `~/.claude.json`.
+    pub launch_gate: bool = ("CLAUDE_CODEX_SDK_LAUNCH_GATE", "0");
+    /// How long a Claude Code that has said nothing yet holds the next one back.
+    pub launch_gate_timeout: Duration = ("CLAUDE_CODEX_SDK_LAUNCH_GATE_TIMEOUT_MS", "30000");
+    /// At start-up, end each Claude Code that a dead adapter left running.
+    pub reap_orphans: bool = ("CLAUDE_CODEX_REAP_ORPHANED_CLI", "1");
+    /// Keep a Mac from idle sleep while a turn or background work runs.
+    pub prevent_idle_sleep: bool = ("CLAUDE_CODEX_PREVENT_IDLE_SLEEP", "0");
     /// How long background agents and commands are kept with no message from Claude.
     pub background_idle: Duration = ("CLAUDE_CODEX_BACKGROUND_IDLE_MS", "7200000");
     /// How long a chat counts as busy after a background task ends, while Claude may still answer it.
@@ -161,9 +209,7 @@ impl Settings {
     }
 
     pub fn claude_folder(&self) -> PathBuf {
-        self.environment
-            .get("CLAUDE_CONFIG_DIR")
-            .map_or_else(|| self.environment.home().join(".claude"), |folder| absolute(folder.as_ref()))
+        self.environment.claude_folder()
     }
 
     /// Where Claude Code notes which projects the user trusts.
@@ -183,6 +229,17 @@ impl Settings {
 
     pub fn helper_model(&self) -> &str {
         self.summary_model.as_ref().unwrap_or(&self.title_model)
+    }
+
+    /// The default model, if it is the user's choice and not ours.
+    pub fn chosen_default_model(&self) -> Option<&str> {
+        self.environment.get("CLAUDE_CODEX_DEFAULT_MODEL").map(|_| self.default_model.as_str())
+    }
+
+    /// The helpers' model, if it is the user's choice and not ours.
+    pub fn chosen_helper_model(&self) -> Option<&str> {
+        let is_chosen = self.summary_model.is_some() || self.environment.get("CLAUDE_CODEX_TITLE_MODEL").is_some();
+        is_chosen.then(|| self.helper_model())
     }
 
     pub fn version_suffix(&self) -> Option<&str> {
@@ -223,6 +280,9 @@ mod tests {
         for [name, accepts, default, doc] in Settings::reference() {
             let default = if default.is_empty() { String::new() } else { format!("`{default}`") };
             table += &format!("| `{name}` | {accepts} | {default} |{doc} |\n");
+        }
+        for (name, reason) in unknown::WITHOUT_EFFECT {
+            table += &format!("| `{name}` | | | Has no effect: {reason}. |\n");
         }
         crate::generated_docs::assert_current("configuration.md", &table);
     }

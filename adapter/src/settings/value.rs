@@ -1,6 +1,8 @@
 //! The types that a setting can have.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -46,11 +48,7 @@ macro_rules! setting_values {
 setting_values! {
     String, "text", |text| Some(text.to_owned());
     SecretString, "text", |text| Some(text.into());
-    // A shell leaves a quoted `~` alone, and nobody means a folder of that name.
-    PathBuf, "a path", |text| match text.strip_prefix("~/") {
-        Some(rest) => Some(std::env::home_dir()?.join(rest)),
-        None => Some(text.into()),
-    };
+    PathBuf, "a path", |text| Some(from_home(text));
     Duration, "a whole number of milliseconds", |text| text.parse().ok().map(Duration::from_millis);
     usize, "a whole number", |text| text.parse().ok();
     LevelFilter, "off, error, warn, info, debug or trace", |text| text.parse().ok();
@@ -59,11 +57,24 @@ setting_values! {
     Vec<String>, "a comma-separated list", |text| {
         Some(text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(Into::into).collect())
     };
+    Runtime, "agent-sdk-sidecar, codex, codex-proxy, agent-http, agentapi, claude-p or mock", |text| {
+        Runtime::from_str(text, true).ok()
+    };
+    Vec<ModelEntry>, "comma-separated ids, or a JSON array of ids or of objects with an `id`", ModelEntry::list;
+    BTreeMap<String, String>, "a JSON object of texts", |text| serde_json::from_str(text).ok();
+    BTreeMap<String, Effort>, "a JSON object whose values are low, medium, high, xhigh or max", |text| {
+        serde_json::from_str(text).ok()
+    };
     bool, "1 or 0", |text| match text.to_ascii_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Some(true),
         "0" | "false" | "no" | "off" => Some(false),
         _ => None,
     };
+}
+
+/// A shell leaves a quoted `~` alone, and nobody means a folder of that name.
+pub fn from_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
 }
 
 /// Text that an empty variable clears.
@@ -82,6 +93,59 @@ impl SettingValue for Clearable {
 pub enum WsAuth {
     CapabilityToken,
     None,
+}
+
+/// What runs a turn. The aliases are the TypeScript adapter's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Runtime {
+    #[value(aliases = ["sdk", "agent-sdk", "sidecar", "cloud-agent-sdk", "agent-sdk-socket", "socket", "runtime-socket"])]
+    AgentSdkSidecar,
+    #[value(aliases = ["native-codex", "real-codex", "native", "real"])]
+    Codex,
+    #[value(alias = "codex-exec")]
+    CodexProxy,
+    #[value(aliases = ["channels", "channel", "http-channel"])]
+    AgentHttp,
+    #[value(alias = "agent-api")]
+    Agentapi,
+    #[value(aliases = ["claudep", "pty-transcript"])]
+    ClaudeP,
+    Mock,
+}
+
+impl fmt::Display for Runtime {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// A model of the picker.
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelEntry {
+    pub id: String,
+    pub sdk_model: Option<String>,
+    pub display_name: Option<String>,
+    pub description: Option<String>,
+    #[serde(default)]
+    pub is_default: bool,
+}
+
+impl ModelEntry {
+    pub fn named(id: &str) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    fn list(text: &str) -> Option<Vec<Self>> {
+        if !text.starts_with(['[', '{']) {
+            return Some(Vec::<String>::parse(text)?.iter().map(|id| Self::named(id)).collect());
+        }
+        let entry =
+            |value: serde_json::Value| value.as_str().map(Self::named).or_else(|| Self::deserialize(value).ok());
+        let values: Vec<_> = serde_json::from_str(text).ok()?;
+        values.into_iter().map(|value| entry(value).filter(|entry| !entry.id.is_empty())).collect()
+    }
 }
 
 /// How hard Claude thinks, from least to most.

@@ -23,6 +23,10 @@ pub struct ChatSettings {
     pub profile: Option<String>,
     pub base_instructions: Option<String>,
     pub developer_instructions: Option<String>,
+    #[serde(default)]
+    pub agent: AgentSettings,
+    /// Of the model's profile, as it was when the conversation began.
+    pub fingerprint: Option<String>,
 }
 
 impl ChatSettings {

@@ -1,10 +1,13 @@
 //! How requests change a thread's settings, and what those mean for a turn.
 
+use anyhow::{Result, bail, ensure};
+
 use super::Chat;
 use crate::backend::ModelOptions;
 use crate::client::{Replied, Reply};
+use crate::models::{self, Installation, Menu, Route};
 use crate::protocol::*;
-use crate::settings::{Effort, Settings, absolute};
+use crate::settings::{Effort, Runtime, Settings, absolute};
 use crate::store::{ChatSettings, ThreadState};
 
 /// The threads in which clients have a title or a summary written.
@@ -15,7 +18,7 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
     ChatSettings {
         cwd: absolute(".".as_ref()),
         workspace_roots: None,
-        model: settings.default_model.clone(),
+        model: models::default_model(settings),
         effort: None,
         summary: None,
         mode: Mode::default(),
@@ -26,6 +29,8 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
         profile: Some(sandbox.profile().into()),
         base_instructions: None,
         developer_instructions: None,
+        agent: AgentSettings::default(),
+        fingerprint: None,
     }
 }
 
@@ -35,7 +40,16 @@ pub fn apply_change(
     change: SettingsChange,
     adapter: &Settings,
 ) -> RpcResult<(ChatSettings, Vec<String>)> {
-    let (mut settings, mut notices) = (state.settings.clone(), vec![]);
+    changed(state, change, adapter, has_conversation(state))
+}
+
+fn changed(
+    state: &ThreadState,
+    change: SettingsChange,
+    adapter: &Settings,
+    has_begun: bool,
+) -> RpcResult<(ChatSettings, Vec<String>)> {
+    let mut settings = state.settings.clone();
     if let Some(provider) = change.model_provider.filter(|provider| ![PROVIDER, "openai"].contains(&provider.as_str()))
     {
         return Err(RpcError::invalid(format!("failed to load configuration: Model provider `{provider}` not found")));
@@ -49,14 +63,12 @@ pub fn apply_change(
         }
         None => (change.model, change.effort.map(Some)),
     };
-    match model.filter(|model| !model.is_empty()) {
-        Some(model) if !is_openai_model(&model) => settings.model = model,
-        Some(_) if is_helper(state) => settings.model = adapter.helper_model().into(),
-        Some(model) => {
-            notices.push(format!("Claude Code cannot run {model}, so this chat runs on {}.", settings.model))
-        }
-        None => {}
-    }
+    let model = model.filter(|model| !model.is_empty());
+    let notices = match choose_model(&mut settings, model, adapter, is_helper(state), has_begun) {
+        Err(_) if change.is_reopening => vec![],
+        outcome => Vec::from_iter(outcome.map_err(refusal)?),
+    };
+    settings.agent = change.agent.or(settings.agent);
     settings.effort = effort.unwrap_or(settings.effort);
     settings.summary = change.summary.or(settings.summary);
 
@@ -76,6 +88,64 @@ pub fn apply_change(
     settings.base_instructions = change.base_instructions.or(settings.base_instructions);
     settings.developer_instructions = change.developer_instructions.or(settings.developer_instructions);
     Ok((settings, notices))
+}
+
+/// Returns a notice if another model runs than the one named. On failure nothing has changed.
+fn choose_model(
+    settings: &mut ChatSettings,
+    named: Option<String>,
+    adapter: &Settings,
+    is_helper: bool,
+    has_begun: bool,
+) -> Result<Option<String>> {
+    let named = named.filter(|model| *model != settings.model);
+    if has_begun && named.is_none() {
+        return Ok(None);
+    }
+    let (menu, mut notice) = (Menu::load(adapter)?, None);
+    let stays = has_begun && (menu.has_profiles() || settings.fingerprint.is_some());
+    let model = match named.as_deref() {
+        Some(model) if !is_openai_model(model) || menu.has(model) => model,
+        Some(_) if is_helper && !stays => menu.helper_model(),
+        Some(model) if !is_helper => {
+            ensure!(!adapter.refuses_openai_models, "Claude Code cannot run {model}. Choose one of Claude's models.");
+            notice = Some(format!("Claude Code cannot run {model}, so this chat runs on {}.", settings.model));
+            &settings.model
+        }
+        _ => &settings.model,
+    };
+    let model = menu.id_of(model).to_owned();
+    if stays {
+        pinned_installation(settings, &menu)?;
+        let own = &settings.model;
+        ensure!(model == *own, "This chat's conversation lives in the profile {own}. Start a new chat to use {model}.");
+    } else {
+        settings.fingerprint = menu.installation(&model)?.fingerprint().map(Into::into);
+        settings.model = model;
+    }
+    Ok(notice)
+}
+
+/// The Claude Code that has this conversation. No other may resume it.
+fn pinned_installation(settings: &ChatSettings, menu: &Menu) -> Result<Installation> {
+    let model = &settings.model;
+    let what_happened = match &settings.fingerprint {
+        None if menu.has_profiles() => "This chat began before model profiles were set up".into(),
+        Some(_) if !(menu.has_profiles() && menu.has(model)) => format!("This chat's model profile {model} is gone"),
+        pinned => match menu.installation(model)? {
+            installation if installation.fingerprint() == pinned.as_deref() => return Ok(installation),
+            _ => format!("The model profile {model} has changed since this chat began"),
+        },
+    };
+    bail!("{what_happened}, so Claude cannot go on with it. Start a new chat.")
+}
+
+fn has_conversation(state: &ThreadState) -> bool {
+    state.session.is_some() || state.forked_from.is_some() || state.parent.is_some()
+}
+
+fn refusal(fault: anyhow::Error) -> RpcError {
+    RpcError::invalid(format!("{fault:#}"))
 }
 
 fn is_openai_model(model: &str) -> bool {
@@ -100,7 +170,8 @@ impl Chat {
     }
 
     pub(super) fn changed_settings(&self, change: SettingsChange) -> RpcResult<(ChatSettings, Vec<String>)> {
-        apply_change(&self.record.state, change, &self.hub.settings)
+        let state = &self.record.state;
+        changed(state, change, &self.hub.settings, has_conversation(state) || self.turn.is_some())
     }
 
     pub(super) fn adopt_settings(&mut self, settings: ChatSettings, notices: Vec<String>) {
@@ -108,27 +179,58 @@ impl Chat {
         if settings.sandbox != self.record.state.settings.sandbox {
             self.approved_for_session.clear();
         }
-        if settings != self.record.state.settings {
+        let old = &self.record.state.settings;
+        // Clients know nothing of these two.
+        if *old != (ChatSettings { agent: old.agent, fingerprint: old.fingerprint.clone(), ..settings.clone() }) {
             let thread_settings = &settings.describe();
             self.subscribers.notify(&Notification::SettingsUpdated { thread_id: &self.record.id, thread_settings });
+        }
+        if *old != settings {
             (self.record.state.settings, self.state_changed) = (settings, true);
             self.save_soon();
         }
     }
 
+    /// What runs this thread's turns. Fails for a route that cannot.
+    fn runtime(&self, menu: &Menu) -> Result<Runtime> {
+        let route = Route::select(&self.hub.settings, &self.hub.config.own()?);
+        let advice = || format!("It is selected by {}; unset that to run on Claude Code.", route.selected_by());
+        match route.runtime(!has_conversation(&self.record.state))? {
+            native @ Runtime::AgentSdkSidecar => Ok(native),
+            other if menu.has_profiles() => bail!("A model profile cannot run on the {other} route. {}", advice()),
+            other => bail!("claude-codex cannot run turns on the {other} route. {}", advice()),
+        }
+    }
+
     /// Fails if the thread cannot run any more.
     pub(super) fn model_options(&self) -> RpcResult<ModelOptions> {
-        let settings = &self.record.state.settings;
-        let effort = match settings.effort.as_deref() {
-            Some("none") => None,
-            Some("minimal") => Some(Effort::Low),
-            Some("ultra" | "persistent") => Some(Effort::Max),
-            named => Some(named.and_then(Effort::named).unwrap_or(self.hub.settings.default_effort)),
-        };
+        let (state, adapter, config) = (&self.record.state, &self.hub.settings, &self.hub.config);
+        let (settings, has_begun) = (&state.settings, has_conversation(state));
+        let menu = Menu::load(adapter).map_err(refusal)?;
+        self.runtime(&menu).map_err(refusal)?;
+        let installation =
+            if has_begun { pinned_installation(settings, &menu) } else { menu.installation(&settings.model) };
+        let project = self.folder.as_ref().ok().map(|folder| &folder.project);
+        let keys = config.for_agent(settings.agent, project).map_err(refusal)?;
         Ok(ModelOptions {
-            name: settings.model.clone(),
-            effort,
-            show_reasoning: settings.summary != Some(ReasoningSummary::None),
+            name: menu.name_of(&settings.model),
+            effort: effort_of(settings.effort.as_deref().unwrap_or(adapter.default_effort.name()), adapter),
+            show_reasoning: adapter.reasoning_visible
+                && settings.summary.or(keys.summary) != Some(ReasoningSummary::None),
+            installation: installation.map_err(refusal)?,
+            web_search: keys.web_search,
+            allows_memory: keys.allows_memory && !is_helper(state),
+            compact_window: keys.compact_window,
         })
     }
+}
+
+/// Codex has levels that Claude lacks.
+fn effort_of(name: &str, adapter: &Settings) -> Option<Effort> {
+    adapter.effort_aliases.get(name).copied().or(match name {
+        "none" => None,
+        "minimal" => Some(Effort::Low),
+        "ultra" | "persistent" => Some(Effort::Max),
+        _ => Some(Effort::named(name).unwrap_or(adapter.default_effort)),
+    })
 }

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod daemon;
+mod launch;
 mod passthrough;
 mod runtime_env;
 mod stdio;

@@ -7,6 +7,7 @@ mod messages;
 mod responses;
 mod script;
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -46,6 +47,7 @@ struct State {
     workspace: PathBuf,
     script: Mutex<Script>,
     releases: Semaphore,
+    credentials: Mutex<BTreeSet<String>>,
 }
 
 /// One call of the model, in neutral terms.
@@ -89,7 +91,12 @@ impl MockModel {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
         let script = Mutex::new(Script::new(replies));
-        let state = Arc::new(State { workspace: workspace.into(), script, releases: Semaphore::new(0) });
+        let state = Arc::new(State {
+            workspace: workspace.into(),
+            script,
+            releases: Semaphore::new(0),
+            credentials: Mutex::default(),
+        });
         let mut server = JoinSet::new();
         server.spawn(serve(listener, state.clone()));
         Ok(Self { url, state, _server: server })
@@ -111,6 +118,11 @@ impl MockModel {
         self.state.script.lock().received.clone()
     }
 
+    /// Each `x-api-key` and `authorization` header that any request has carried.
+    pub fn credentials(&self) -> Vec<String> {
+        self.state.credentials.lock().iter().cloned().collect()
+    }
+
     /// Says how the calls fell short of the script or went past it.
     pub fn mismatch(&self) -> Option<String> {
         self.state.script.lock().mismatch()
@@ -128,6 +140,8 @@ async fn serve(listener: TcpListener, state: Arc<State>) {
 }
 
 async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Response<Body>, Infallible> {
+    let credentials = ["x-api-key", "authorization"].map(|name| request.headers().get(name)?.to_str().ok());
+    state.credentials.lock().extend(credentials.into_iter().flatten().map(String::from));
     let path = request.uri().path().to_owned();
     let bytes = request.into_body().collect().await.map(|body| body.to_bytes()).unwrap_or_default();
     let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();

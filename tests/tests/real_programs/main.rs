@@ -5,6 +5,7 @@
 
 mod app;
 mod listener;
+mod profiles;
 mod sandbox;
 mod terminal_client;
 
@@ -24,6 +25,10 @@ fn main() -> Result<()> {
         trial("listener::another_user_needs_a_token", listener::another_user_needs_a_token),
         trial("listener::another_users_folder_is_refused", listener::another_users_folder_is_refused),
         trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),
+        trial(
+            "profiles::each_gets_its_own_credential_and_never_the_adapters",
+            profiles::each_gets_its_own_credential_and_never_the_adapters,
+        ),
         trial("sandbox::it_covers_every_way_to_run_a_command", sandbox::it_covers_every_way_to_run_a_command),
         trial("sandbox::stop_ends_a_command_gently_and_cleans_up", sandbox::stop_ends_a_command_gently_and_cleans_up),
         trial(

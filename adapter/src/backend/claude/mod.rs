@@ -49,8 +49,8 @@ impl ClaudeCode {
     /// Deletes Claude Code's own transcript of a conversation.
     pub fn forget(&self, session: &str) {
         let Ok(session) = Uuid::parse_str(session) else { return };
-        let projects = std::fs::read_dir(self.settings.claude_folder().join("projects"));
-        for project in projects.into_iter().flatten().flatten() {
+        let folders = crate::models::config_folders(&self.settings);
+        for project in folders.iter().flat_map(|folder| folder.join("projects").read_dir()).flatten().flatten() {
             let side_files = project.path().join(session.to_string());
             // Only one project has them.
             let _ = std::fs::remove_file(side_files.with_extension("jsonl"));

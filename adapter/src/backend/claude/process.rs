@@ -9,11 +9,14 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::wire::{Answer, AnswerBody, Input, Output, Request};
 use crate::lines::{Line, Lines};
+use crate::orphans::Record;
 use crate::protocol::MAX_MESSAGE_BYTES;
+use crate::settings::Settings;
 
 /// How long each way of ending the process gets before the next, harsher one.
 const GRACE: Duration = Duration::from_secs(2);
@@ -28,10 +31,13 @@ pub struct Process {
     unsent: VecDeque<u8>,
     last_complaint: String,
     requests: u64,
+    /// Holds the next launch back until this process has spoken.
+    launch_turn: Option<oneshot::Sender<()>>,
+    _record: Option<Record>,
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> Result<Self> {
+    pub fn spawn(mut command: Command, settings: &Settings, launch_turn: Option<oneshot::Sender<()>>) -> Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         end_with_us(&mut command);
         let program = command.as_std().get_program().display().to_string();
@@ -40,6 +46,8 @@ impl Process {
             stdin: child.stdin.take().context("no standard input")?,
             stdout: Lines::new(child.stdout.take().context("no standard output")?, MAX_MESSAGE_BYTES),
             stderr: child.stderr.take().map(|stderr| Lines::new(stderr, MAX_COMPLAINT_BYTES)),
+            _record: child.id().and_then(|id| Record::keep(settings, id)),
+            launch_turn,
             child,
             unsent: VecDeque::new(),
             last_complaint: String::new(),
@@ -76,7 +84,10 @@ impl Process {
                 }
                 line = self.stdout.next() => match line.ok()?? {
                     Line::Whole(line) => match serde_json::from_slice(line) {
-                        Ok(output) => return Some(output),
+                        Ok(output) => {
+                            self.launch_turn = None;
+                            return Some(output);
+                        }
                         Err(error) => tracing::debug!(kind = ?error.classify(), "skipped a line from Claude Code"),
                     },
                     Line::TooLong => tracing::warn!("skipped an overlong line from Claude Code"),

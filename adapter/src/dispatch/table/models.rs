@@ -1,7 +1,7 @@
 //! Models, and the settings that clients save.
 
-use super::{Method, NOT_BUILT};
-use crate::services::{config, models};
+use super::Method;
+use crate::services::{config, memories, models};
 
 pub fn methods() -> Vec<Method> {
     vec![
@@ -9,7 +9,9 @@ pub fn methods() -> Vec<Method> {
         Method::served("config/read", config::read),
         Method::served("config/value/write", config::write),
         Method::served("config/batchWrite", config::write_batch),
-        Method::constant("modelProvider/capabilities/read", r#"{"imageGeneration":false,"webSearch":true}"#),
-        Method::refused("thread/memoryMode/set", NOT_BUILT).experimental(),
+        Method::served("modelProvider/capabilities/read", models::capabilities),
+        Method::served("experimentalFeature/list", memories::list_features),
+        Method::served("experimentalFeature/enablement/set", memories::enable_features),
+        Method::replying("thread/memoryMode/set", memories::set_mode).experimental(),
     ]
 }

@@ -11,8 +11,6 @@ pub fn methods() -> Vec<Method> {
         Method::constant("configRequirements/read", r#"{"requirements":null}"#).empty(),
         Method::served("skills/list", catalog::skills).empty(),
         Method::served("hooks/list", catalog::hooks).empty(),
-        Method::served("experimentalFeature/enablement/set", catalog::enable_features).empty(),
-        Method::constant("experimentalFeature/list", NO_ENTRIES).empty(),
         Method::constant("mcpServerStatus/list", NO_ENTRIES).empty(),
     ];
     methods.extend(refuse(NOT_BUILT, MISSING));
