@@ -257,19 +257,19 @@
 - reason: The adapter reports its own settings, and not the harness's configuration of Codex.
   in:
     recorded/tui-model-resume:
-      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (322 bytes, sum 6b78a48f) in the adapter'
       - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
       - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
-      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1592 bytes, sum 68ce7d45) in Codex, {approval_policy: on-request, mcp_server… (175 bytes, sum a8ca100c) in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1592 bytes, sum 68ce7d45) in Codex, {approval_policy: on-request, mcp_server… (328 bytes, sum 9a90c60) in the adapter'
       - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1222 bytes, sum 17731) in Codex, {mcp_servers: {name: {type: user, file: … (326 bytes, sum 95cea422) in the adapter'
     recorded/tui-prompt-approval:
-      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (322 bytes, sum 6b78a48f) in the adapter'
       - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
       - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
-      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (322 bytes, sum 6b78a48f) in the adapter'
       - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
     recorded/tui-startup:
-      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (169 bytes, sum 165ec8fd) in the adapter'
+      - 'config/read.config is {allow_login_shell: true, analytics: {en… (1554 bytes, sum 9c048b88) in Codex, {approval_policy: on-request, mcp_server… (322 bytes, sum 6b78a48f) in the adapter'
       - 'config/read.layers is [{config: {analytics: {enabled: false}, … (495 bytes, sum d4de7859) in Codex, [{config: {}, name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}] in the adapter'
       - 'config/read.origins is {analytics.enabled: {name: {type: user, … (1125 bytes, sum eb83756a) in Codex, {mcp_servers: {name: {type: user, file: $home/.codex/claude-codex-adapter/config.json}, version: <digest>}} in the adapter'
 

@@ -1,6 +1,7 @@
 about: The variable takes web search away until a client saves a mode, and a thread's own config wins over both.
 adapter_only: It is about Claude Code's tool.
-env: {CLAUDE_CODEX_WEBSEARCH: "0"}
+# With tool search on, real Claude Code lists WebSearch only once the model asks for it.
+env: {CLAUDE_CODEX_WEBSEARCH: "0", ENABLE_TOOL_SEARCH: "false"}
 model:
   - say: One.
   - say: Two.

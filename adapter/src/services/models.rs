@@ -39,12 +39,8 @@ struct EffortOption {
 pub async fn list(call: Call, params: ListParams) -> RpcResult<List<Model>> {
     let settings = &call.hub.settings;
     let menu = Menu::load(settings).map_err(|fault| RpcError::invalid(fault.to_string()))?;
-    let reports = call.hub.claude.models().await;
-    // `default` repeats another entry.
-    let reported = reports
-        .iter()
-        .filter(|report| report.value != "default" && !report.is_former)
-        .map(|report| ModelEntry::named(&report.value));
+    let reports = call.hub.claude.models(&menu).await;
+    let reported = reports.iter().filter(|report| report.is_in_picker()).map(|report| ModelEntry::named(&report.value));
     let describe = |entry: ModelEntry| {
         let report = ModelReport::about(&entry.id, &menu.name_of(&entry.id), &reports);
         Model {
@@ -54,7 +50,7 @@ pub async fn list(call: Call, params: ListParams) -> RpcResult<List<Model>> {
             default_reasoning_effort: report.closest_effort(settings.default_effort).map_or("none", Effort::name),
             id: entry.id.clone(),
             model: entry.id,
-            display_name: entry.display_name.unwrap_or(report.display_name),
+            display_name: entry.display_name.filter(|name| !name.is_empty()).unwrap_or(report.display_name),
             description: entry.description.unwrap_or(report.description),
             input_modalities: ["text", "image"],
             supports_personality: false,

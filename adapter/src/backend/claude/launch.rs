@@ -11,16 +11,15 @@ use tokio::process::Command;
 use super::process::Process;
 use super::{ClaudeCode, features, setup};
 use crate::backend::{ModelOptions, TurnOptions};
-use crate::models::{self, Installation, Menu};
+use crate::models::{self, Installation};
 use crate::settings::Settings;
 
 const ANSWER_ONLY: [&str; 3] = ["--tools=", "--strict-mcp-config", "--no-session-persistence"];
 
-/// Starts a Claude Code that is only asked what it offers.
-pub async fn probe(settings: &Settings) -> Result<Process> {
-    let menu = Menu::load(settings)?;
-    let mut command = base(settings, &menu.installation(&menu.default_model())?, Path::new("/"), false)?;
-    command.args(ANSWER_ONLY);
+/// Starts a Claude Code that is only asked what it offers, and what it knows of `model`.
+pub async fn probe(settings: &Settings, installation: &Installation, model: Option<&str>) -> Result<Process> {
+    let mut command = base(settings, installation, Path::new("/"), false)?;
+    command.args(ANSWER_ONLY).args(model.map(|model| format!("--model={model}")));
     start(command, settings).await
 }
 

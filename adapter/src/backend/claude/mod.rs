@@ -42,8 +42,8 @@ impl ClaudeCode {
     }
 
     /// The models that Claude Code last reported. It is asked if it has never said.
-    pub async fn models(&self) -> Vec<ModelReport> {
-        self.catalog.known_or_ask(&self.settings).await
+    pub async fn models(&self, menu: &crate::models::Menu<'_>) -> Vec<ModelReport> {
+        self.catalog.known_or_ask(&self.settings, menu).await
     }
 
     /// Deletes Claude Code's own transcript of a conversation.

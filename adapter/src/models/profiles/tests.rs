@@ -167,6 +167,16 @@ fn a_file_that_others_could_change_or_read_is_refused() {
 }
 
 #[test]
+fn another_users_file_is_refused() {
+    let folder = Folder::with("[]", "");
+    // Only root can give a file away, and anyone else has one of root's at hand.
+    let is_given = std::os::unix::fs::chown(folder.path("a.env"), Some(65534), None).is_ok();
+    let file = if is_given { folder.path("a.env") } else { "/etc/passwd".into() };
+    let fault = guarded_file::read(&file, Privacy::OwnerWrites).unwrap_err();
+    assert_eq!(fault.to_string(), "it must be owned by the user who runs the adapter");
+}
+
+#[test]
 fn a_long_path_gives_way_to_the_reason() {
     let line = one_line(&format!("/{}\n/models.json", "é".repeat(400)), &anyhow!("the reason")).to_string();
     assert!(line.ends_with("é /models.json: the reason") && line.chars().count() == 300, "{line}");
