@@ -35,6 +35,7 @@ fn main() -> Result<()> {
             "sandbox::a_networked_command_cannot_drive_the_adapter",
             sandbox::a_networked_command_cannot_drive_the_adapter,
         ),
+        trial("sandbox::cost", sandbox::cost::print),
         trial("sandbox::domain_rules_need_real_codex", sandbox::domain_rules_need_real_codex),
     ];
     for policy in "rwnf".chars() {

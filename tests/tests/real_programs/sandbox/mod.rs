@@ -1,5 +1,6 @@
 //! The sandbox, through real Claude Code, on the tests' own files and listeners.
 
+pub mod cost;
 pub mod table;
 
 use anyhow::{Result, ensure};
