@@ -1,13 +1,23 @@
 //! The script as Anthropic's Messages API, with Claude Code's tools.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use hyper::Response;
 use serde_json::{Value, json};
 
 use super::*;
 
+const LIMIT_RESETS_IN: Duration = Duration::from_secs(125 * 60);
+/// A forked subagent has its parent's first message, and its own prompt after these words.
+const DIRECTIVE: &str = "Your directive: ";
+
 pub(super) fn read(body: &Value) -> Received {
     let (text, images) = gather(&[&body["system"], &body["messages"]], "image");
     let tools = tool_names(body);
+    let opening = match text.split_once(DIRECTIVE) {
+        Some((_, rest)) => rest.into(),
+        None => gather(&[&body["messages"][0]], "image").0,
+    };
     Received {
         model: body["model"].as_str().unwrap_or_default().into(),
         effort: body["output_config"]["effort"].as_str().map(Into::into),
@@ -15,23 +25,38 @@ pub(super) fn read(body: &Value) -> Received {
         images,
         wants_json: tools.iter().any(|tool| tool == "StructuredOutput"),
         tools,
-        opening: gather(&[&body["messages"][0]], "image").0,
+        opening,
     }
 }
 
-/// Claude Code tries a model that it does not know with a call for one token. Any other unstreamed
-/// call without tools is its auto-mode classifier's.
-pub(super) fn unstreamed(body: &Value, script: &mut Script) -> Response<Body> {
+/// Claude Code tries a model that it does not know with a call for one token.
+pub(super) fn unstreamed(body: &Value) -> Response<Body> {
     let Some(model) = body["model"].as_str().filter(|model| model.starts_with("claude-")) else {
         return failure(404, "no such model");
     };
-    let is_classifier = body["max_tokens"] != 1 && tool_names(body).is_empty();
-    let Some(text) = (if is_classifier { script.take_verdict() } else { Some(".".into()) }) else {
-        return failure(400, "the script has no more verdicts");
-    };
     let mut whole = message(0, model, INPUT_TOKENS);
-    (whole["content"], whole["stop_reason"]) = (json!([{ "type": "text", "text": text }]), "end_turn".into());
+    (whole["content"], whole["stop_reason"]) = (json!([{ "type": "text", "text": "." }]), "end_turn".into());
     json_response(200, &whole)
+}
+
+/// What a reply says in its headers: about a usage limit, and when to try again.
+pub(super) fn headers(part: &Part) -> Vec<(String, String)> {
+    match part {
+        Part::Fail { retry_after: Some(seconds), .. } => vec![("retry-after".into(), seconds.to_string())],
+        Part::Limit { limit } => {
+            let reset = (UNIX_EPOCH.elapsed().unwrap_or_default() + LIMIT_RESETS_IN).as_secs().to_string();
+            let fields = [
+                ("status", limit.as_str()),
+                ("representative-claim", "five_hour"),
+                ("reset", &reset),
+                ("5h-reset", &reset),
+                ("5h-utilization", "0.95"),
+                ("5h-surpassed-threshold", "0.9"),
+            ];
+            fields.map(|(name, value)| (format!("anthropic-ratelimit-unified-{name}"), value.into())).into()
+        }
+        _ => vec![],
+    }
 }
 
 pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
@@ -64,7 +89,7 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                 let pieces = if holds { input.split_inclusive("\\n").map(Into::into).collect() } else { vec![input] };
                 let piece = |text: &str| delta(json!({ "type": "input_json_delta", "partial_json": text }));
                 (
-                    json!({ "type": "tool_use", "id": format!("toolu_{}_{index}", call.number), "name": name, "input": {} }),
+                    json!({ "type": "tool_use", "id": call_id(call, index), "name": name, "input": {} }),
                     deltas(&Chunks::Pieces(pieces), stop_of(holds, false), piece),
                 )
             }
@@ -74,9 +99,25 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
         beats.push(Beat::Event(json!({ "type": "content_block_stop", "index": index })));
         index += 1;
     }
-    let ending = json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": { "output_tokens": OUTPUT_TOKENS } });
+    let mut ending = json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": { "output_tokens": OUTPUT_TOKENS } });
+    if let Some(verdict) = reply.verdict() {
+        ending["delta"]["safeguard_results"] = safety_check(verdict, (0..index).map(|index| call_id(call, index)));
+    }
     beats.extend([ending, json!({ "type": "message_stop" })].map(Beat::Event));
     beats
+}
+
+fn call_id(call: &Call, block: usize) -> String {
+    format!("toolu_{}_{block}", call.number)
+}
+
+fn safety_check(verdict: &str, calls: impl Iterator<Item = String>) -> Value {
+    let finding = match verdict {
+        "allow" => json!({ "type": "evaluated", "outcome": "not_flagged" }),
+        reason => json!({ "type": "evaluated", "outcome": "flagged", "explanation": reason }),
+    };
+    let findings: Value = calls.map(|call| (call, finding.clone())).collect();
+    json!([{ "type": "dangerous_tool_use", "status": { "type": "available", "tool_uses": findings } }])
 }
 
 fn tool_call(part: &Part, Call { workspace, subagent, .. }: &Call) -> Option<(String, Value)> {
@@ -112,8 +153,12 @@ fn tool_call(part: &Part, Call { workspace, subagent, .. }: &Call) -> Option<(St
                 .map(|chore| json!({ "content": chore.step, "activeForm": chore.step, "status": chore.status }));
             ("TodoWrite", json!({ "todos": todos.collect::<Value>() }))
         }
-        Part::Agent { agent, background } => {
-            ("Agent", json!({ "description": "A side job", "prompt": agent, "run_in_background": background }))
+        Part::Agent { agent, fork, background } => {
+            let kind = if *fork { "fork" } else { "general-purpose" };
+            (
+                "Agent",
+                json!({ "description": "A side job", "prompt": agent, "subagent_type": kind, "run_in_background": background }),
+            )
         }
         Part::StopAgent {} => ("TaskStop", json!({ "task_id": subagent })),
         Part::View { view } => ("Read", json!({ "file_path": path_in(workspace, view) })),

@@ -18,6 +18,7 @@ use futures_util::{StreamExt, stream};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full, StreamBody};
 use hyper::body::{Bytes, Frame, Incoming};
+use hyper::header::{HeaderName, HeaderValue};
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
@@ -146,7 +147,7 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
     let bytes = request.into_body().collect().await.map(|body| body.to_bytes()).unwrap_or_default();
     let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let (received, render): (_, fn(&Reply, &Call) -> Vec<Beat>) = match path.as_str() {
-        "/v1/messages" if body["stream"] != true => return Ok(messages::unstreamed(&body, &mut state.script.lock())),
+        "/v1/messages" if body["stream"] != true => return Ok(messages::unstreamed(&body)),
         "/v1/messages" => (messages::read(&body), messages::render),
         "/v1/responses" => (responses::read(&body), responses::render),
         _ => return Ok(failure(404, "no such endpoint")),
@@ -156,13 +157,17 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
     let Some((reply, number)) = state.script.lock().take(received) else {
         return Ok(failure(400, "the script has no more replies"));
     };
-    if let Some(fail) = reply.failure() {
-        return Ok(failure(fail, "scripted failure"));
-    }
-    let input_tokens = reply.input_tokens().unwrap_or(INPUT_TOKENS);
-    let beats = render(&reply, &Call { number, model, input_tokens, subagent, workspace: &state.workspace });
-    let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
-    Ok(response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync()))
+    let mut answer = reply.failure().map(|status| failure(status, "scripted failure")).unwrap_or_else(|| {
+        let input_tokens = reply.input_tokens().unwrap_or(INPUT_TOKENS);
+        let beats = render(&reply, &Call { number, model, input_tokens, subagent, workspace: &state.workspace });
+        let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
+        response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync())
+    });
+    let headers = reply.0.iter().flat_map(messages::headers);
+    let parsed =
+        |(name, value): (String, String)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
+    answer.headers_mut().extend(headers.filter_map(parsed));
+    Ok(answer)
 }
 
 async fn play(state: Arc<State>, beat: Beat) -> io::Result<Frame<Bytes>> {
@@ -228,6 +233,6 @@ fn json_response(status: u16, body: &Value) -> Response<Body> {
 fn response(status: u16, content_type: &'static str, body: Body) -> Response<Body> {
     let mut response = Response::new(body);
     *response.status_mut() = status.try_into().unwrap_or(hyper::StatusCode::INTERNAL_SERVER_ERROR);
-    response.headers_mut().insert("content-type", hyper::header::HeaderValue::from_static(content_type));
+    response.headers_mut().insert("content-type", HeaderValue::from_static(content_type));
     response
 }

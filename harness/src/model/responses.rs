@@ -80,7 +80,12 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
             Part::WaitForAgent {} => within(AGENTS, "wait_agent", json!({ "targets": [call.subagent] })),
             Part::StopAgent {} => within(AGENTS, "close_agent", json!({ "target": call.subagent })),
             Part::Tool { tool, namespace, input, .. } => within(namespace.as_deref(), tool, input.clone()),
-            Part::Fail { .. } | Part::Verdict { .. } | Part::Tokens { .. } | Part::To { .. } | Part::Only { .. } => {
+            Part::Fail { .. }
+            | Part::Verdict { .. }
+            | Part::Limit { .. }
+            | Part::Tokens { .. }
+            | Part::To { .. }
+            | Part::Only { .. } => {
                 continue;
             }
             Part::Pause {} => {

@@ -22,11 +22,10 @@ impl Script {
     /// its prompt, and a client's title call by its schema.
     pub fn take(&mut self, received: Received) -> Option<(Reply, usize)> {
         if self.is_refusing {
-            return Some((Reply(vec![Part::Fail { fail: 400 }]), 0));
+            return Some((Reply(vec![Part::Fail { fail: 400, retry_after: None }]), 0));
         }
         let addressee = self.addressees.iter().map(String::as_str).find(|text| received.opening.contains(text));
-        let own = self.replies.iter().enumerate();
-        let mut own = own.filter(|(_, reply)| reply.addressee() == addressee && reply.verdict().is_none());
+        let mut own = self.replies.iter().enumerate().filter(|(_, reply)| reply.addressee() == addressee);
         let fits = own.clone().find(|(_, reply)| reply.is_structured() == received.wants_json);
         let index = fits.or(own.next().filter(|_| received.wants_json)).map(|(index, _)| index);
         let reply = index.map(|index| self.replies.remove(index));
@@ -34,12 +33,6 @@ impl Script {
         self.unscripted_calls += usize::from(reply.is_none());
         self.received.push(received);
         Some((reply?, self.received.len()))
-    }
-
-    pub fn take_verdict(&mut self) -> Option<String> {
-        let index = self.replies.iter().position(|reply| reply.verdict().is_some());
-        self.unscripted_calls += usize::from(index.is_none());
-        self.replies.remove(index?).verdict().map(Into::into)
     }
 
     pub fn mismatch(&self) -> Option<String> {

@@ -71,8 +71,11 @@ pub enum Part {
         view: String,
     },
     /// Starts a subagent with this prompt. Claude Code waits for it, unless it is in the `background`.
+    /// A `fork` inherits the conversation.
     Agent {
         agent: String,
+        #[serde(default)]
+        fork: bool,
         #[serde(default)]
         background: bool,
     },
@@ -91,7 +94,7 @@ pub enum Part {
         namespace: Option<String>,
         input: Value,
     },
-    /// Answers a call of Claude Code's auto-mode classifier.
+    /// What Anthropic's safety check, on which auto mode relies, says of the reply's calls: `allow`, or why not.
     Verdict {
         verdict: String,
     },
@@ -107,9 +110,14 @@ pub enum Part {
     Only {
         only: Backend,
     },
-    /// Answers with this HTTP status.
+    /// Reports this standing under a subscription's five-hour usage limit.
+    Limit {
+        limit: String,
+    },
+    /// Answers with this HTTP status, and may ask for some seconds' wait.
     Fail {
         fail: u16,
+        retry_after: Option<u32>,
     },
     /// Holds the stream until a `release` step.
     Pause {},
@@ -178,6 +186,6 @@ impl Reply {
     }
 
     pub fn failure(&self) -> Option<u16> {
-        self.0.iter().find_map(|part| if let Part::Fail { fail } = part { Some(*fail) } else { None })
+        self.0.iter().find_map(|part| if let Part::Fail { fail, .. } = part { Some(*fail) } else { None })
     }
 }

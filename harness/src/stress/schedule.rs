@@ -97,7 +97,7 @@ fn reply(rng: &mut Rng, number: usize) -> Reply {
         1 | 2 => vec![say(true, false)],
         3 => vec![say(false, true)],
         4 => vec![Part::Pause {}, say(false, false)],
-        5 => vec![Part::Fail { fail: pick(rng, &[429, 500, 529]) }],
+        5 => vec![Part::Fail { fail: pick(rng, &[429, 500, 529]), retry_after: None }],
         6 => vec![say(false, false), run(&format!("echo made | tee {number}.txt"))],
         7 => vec![run("sleep 0.03; exit 1")],
         8 => vec![write],

@@ -5,6 +5,7 @@ use std::io;
 use anyhow::{Context, Result};
 use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
 use http_body_util::{BodyExt, Full};
+use hyper::HeaderMap;
 use hyper::body::Bytes;
 use hyper_util::rt::TokioIo;
 use serde_json::Value;
@@ -26,7 +27,7 @@ pub fn address() -> Result<String> {
     Ok(url.strip_prefix("http://").context("ANTHROPIC_BASE_URL must start with http://")?.trim_end_matches('/').into())
 }
 
-pub async fn call(address: &str, request: &Value) -> Result<Answer> {
+pub async fn call(address: &str, request: &Value) -> Result<(HeaderMap, Answer)> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
     let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
@@ -36,14 +37,20 @@ pub async fn call(address: &str, request: &Value) -> Result<Answer> {
     let (head, body) = sender.send_request(request).await?.into_parts();
     if !head.status.is_success() {
         let error: Value = serde_json::from_slice(&body.collect().await?.to_bytes())?;
-        return Ok(Answer::Refused {
-            status: head.status.as_u16(),
-            message: error["error"]["message"].as_str().unwrap_or_default().into(),
-        });
+        return Ok((
+            head.headers,
+            Answer::Refused {
+                status: head.status.as_u16(),
+                message: error["error"]["message"].as_str().unwrap_or_default().into(),
+            },
+        ));
     }
     let lines =
         FramedRead::new(StreamReader::new(body.into_data_stream().map_err(io::Error::other)), LinesCodec::new());
-    Ok(Answer::Stream(
-        lines.filter_map(async |line| serde_json::from_str(line.ok()?.strip_prefix("data: ")?).ok()).boxed(),
+    Ok((
+        head.headers,
+        Answer::Stream(
+            lines.filter_map(async |line| serde_json::from_str(line.ok()?.strip_prefix("data: ")?).ok()).boxed(),
+        ),
     ))
 }

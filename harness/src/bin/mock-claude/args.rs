@@ -45,6 +45,12 @@ pub struct Args {
     pub initialize_fields: Vec<String>,
     #[arg(long)]
     pub await_initialize: bool,
+    #[arg(long, value_delimiter = ',', value_parser = ["user", "project", "local", ""])]
+    pub setting_sources: Option<Vec<String>>,
+    #[arg(long)]
+    pub include_hook_events: bool,
+    #[arg(long)]
+    pub strict_mcp_config: bool,
     #[command(flatten)]
     without_effect: WithoutEffect,
 }
@@ -57,22 +63,16 @@ struct WithoutEffect {
     thinking_display: Option<String>,
     #[arg(long)]
     thinking: Option<String>,
-    #[arg(long, value_delimiter = ',', value_parser = ["user", "project", "local", ""])]
-    setting_sources: Vec<String>,
     #[arg(long)]
     settings: Option<String>,
     #[arg(long = "allowedTools")]
     allowed_tools: Vec<String>,
-    #[arg(long)]
-    include_hook_events: bool,
     #[arg(long)]
     mcp_config: Vec<String>,
     #[arg(long)]
     agents: Option<String>,
     #[arg(long)]
     plugin_dir: Vec<std::path::PathBuf>,
-    #[arg(long)]
-    strict_mcp_config: bool,
     #[arg(long)]
     replay_user_messages: bool,
     #[arg(long)]

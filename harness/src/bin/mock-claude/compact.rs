@@ -4,12 +4,14 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::agent::{Agent, Ending};
-use crate::models::CONTEXT_WINDOW;
-use crate::turn;
+use crate::model_call::Failure;
+use crate::{models, turn};
 
 const REQUEST: &str = "CRITICAL: Respond with TEXT ONLY. Sum up the conversation.";
 /// What the real CLI keeps free for the reply and the summary.
-const RESERVE: u32 = 33_000;
+const RESERVE: u64 = 33_000;
+/// The kind of failure for a conversation that does not fit.
+pub const FULL: &str = "invalid_request";
 
 pub async fn on_request(agent: &mut Agent) -> Result<Ending> {
     let summary = match agent.transcript.messages.is_empty() {
@@ -29,18 +31,23 @@ pub async fn on_request(agent: &mut Agent) -> Result<Ending> {
     Ok(Ending::Answered(summary.err().unwrap_or_default()))
 }
 
-/// The latest reply and what has followed it are kept.
-pub async fn if_full(agent: &mut Agent) -> Result<()> {
-    if agent.input_tokens > u64::from(CONTEXT_WINDOW - RESERVE)
-        && let Ok(summary) = summarise(agent).await?
-    {
-        let messages = &agent.transcript.messages;
-        let latest = messages.iter().rposition(|message| message["role"] == "assistant");
-        let kept = messages[latest.unwrap_or_default()..].to_vec();
-        replace(agent, "auto", &summary)?;
-        kept.into_iter().try_for_each(|message| agent.transcript.add(json!({ "message": message })))?;
+/// The latest reply and what has followed it are kept. Returns why the turn cannot go on, if so.
+pub async fn if_full(agent: &mut Agent) -> Result<Option<Failure>> {
+    if agent.input_tokens + RESERVE <= models::context_window(&agent.host.state.borrow().model) {
+        return Ok(None);
     }
-    Ok(())
+    let summary = match summarise(agent).await? {
+        Ok(summary) => summary,
+        Err(reason) => {
+            return Ok(Some(Failure::new(FULL, format!("Prompt is too long · automatic compaction failed: {reason}"))));
+        }
+    };
+    let messages = &agent.transcript.messages;
+    let latest = messages.iter().rposition(|message| message["role"] == "assistant");
+    let kept = messages[latest.unwrap_or_default()..].to_vec();
+    replace(agent, "auto", &summary)?;
+    kept.into_iter().try_for_each(|message| agent.transcript.add(json!({ "message": message })))?;
+    Ok(None)
 }
 
 async fn summarise(agent: &Agent) -> Result<Result<String, String>> {

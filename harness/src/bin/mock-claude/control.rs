@@ -9,7 +9,7 @@ use crate::input::{Request, Setup};
 use crate::{mcp, models, tasks};
 
 pub fn handle(host: &Rc<Host>, id: String, request: Request) {
-    let has_servers = matches!(&request, Request::Initialize(setup) if !setup.sdk_mcp_servers.is_empty());
+    let has_servers = matches!(&request, Request::Initialize(setup) if !setup.sdk_mcp_servers.is_empty() || !host.config.mcp_servers.is_empty());
     let response = match answer(host, request) {
         Ok(response) => json!({ "subtype": "success", "request_id": id, "response": response }),
         Err(error) => json!({ "subtype": "error", "request_id": id, "error": error }),
@@ -47,6 +47,11 @@ fn answer(host: &Host, request: Request) -> Result<Value, String> {
             }
             model => Err(format!("Model '{model}' not found")),
         },
+        Request::SetPermissionMode { mode }
+            if mode == "auto" && host.config.settings["permissions"]["disableAutoMode"] == "disable" =>
+        {
+            Err("Cannot set permission mode to auto: auto mode disabled by settings".into())
+        }
         Request::SetPermissionMode { mode } => {
             host.state.borrow_mut().permission_mode.clone_from(&mode);
             host.say_system("status", json!({ "status": null, "permissionMode": mode }));
@@ -71,8 +76,9 @@ fn initialize(host: &Host, setup: Setup) -> Result<Value, String> {
         return Err("jsonSchema names an unknown draft".into());
     }
     host.state.borrow_mut().setup = setup;
+    let commands: Value = host.config.commands.iter().map(|(name, _)| json!({ "name": name })).collect();
     Ok(json!({
-        "models": models::list(), "commands": [], "agents": [], "account": {}, "claude_code_version": "2.1.358",
+        "models": models::list(), "commands": commands, "agents": [], "account": {}, "claude_code_version": "2.1.358",
         "settings_applied": host.args.initialize_fields.iter().any(|field| field == "settings"),
         "mcp_servers_applied": host.args.await_initialize,
     }))

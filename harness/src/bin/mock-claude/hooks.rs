@@ -1,24 +1,41 @@
-//! Calls the hooks that the host registered.
+//! Calls the hooks that the host registered, and runs those in the user's settings.
+
+use std::process::Stdio;
 
 use anyhow::{Result, ensure};
 use regex::Regex;
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
+use uuid::Uuid;
 
 use crate::agent::Agent;
-use crate::models::CONTEXT_WINDOW;
+use crate::host::Host;
+use crate::models;
 
-/// Returns each hook's output, or `None` for one that failed.
+/// The field of an output that holds why a hook of the user's blocks the action.
+pub const OBJECTION: &str = "objection";
+
+/// Returns each hook's output, or `None` for one of the host's that failed.
 pub async fn call(agent: &Agent, event: &str, mut input: Value) -> Result<Vec<Option<Value>>> {
     let host = &agent.host;
     let hooks = host.state.borrow().setup.hooks.as_ref().and_then(|hooks| hooks.get(event).cloned());
+    let window = json!({ "context_window_size": models::context_window(&host.state.borrow().model) });
     (input["hook_event_name"], input["session_id"]) = (event.into(), host.session.as_str().into());
-    (input["cwd"], input["context_window"]) =
-        (json!(std::env::current_dir()?), json!({ "context_window_size": CONTEXT_WINDOW }));
+    (input["cwd"], input["context_window"]) = (json!(std::env::current_dir()?), window);
     agent.sign(&mut input);
+
+    let mut commands = vec![];
+    for group in host.config.settings["hooks"][event].as_array().into_iter().flatten() {
+        if applies(group["matcher"].as_str(), &input)? {
+            let lines = group["hooks"].as_array().into_iter().flatten().filter_map(|hook| hook["command"].as_str());
+            commands.extend(lines.map(|line| (line, json!({ "hook_id": Uuid::new_v4(), "hook_event": event }))));
+        }
+    }
+    commands.iter().for_each(|(_, run)| report(host, "hook_started", run.clone()));
     let mut outputs = vec![];
     for hook in hooks.unwrap_or_default() {
-        let matcher = hook.matcher.map(|names| Regex::new(&format!("^({names})$"))).transpose()?;
-        if matcher.zip(input["tool_name"].as_str()).is_some_and(|(matcher, tool)| !matcher.is_match(tool)) {
+        if !applies(hook.matcher.as_deref(), &input)? {
             continue;
         }
         for id in hook.hook_callback_ids {
@@ -29,15 +46,42 @@ pub async fn call(agent: &Agent, event: &str, mut input: Value) -> Result<Vec<Op
             outputs.push(output);
         }
     }
+    for (line, run) in commands {
+        outputs.push(Some(json!({ OBJECTION: run_command(host, line, run, &input).await? })));
+    }
     Ok(outputs)
 }
 
-/// Gives the model what the hooks have to add.
-pub async fn add_context(agent: &mut Agent, event: &str, input: Value) -> Result<()> {
-    for output in call(agent, event, input).await?.into_iter().flatten() {
-        if let Some(context) = output["additionalContext"].as_str() {
-            agent.transcript.tell(context.into())?;
-        }
+fn applies(matcher: Option<&str>, input: &Value) -> Result<bool> {
+    Ok(match (matcher, input["tool_name"].as_str()) {
+        (None | Some("" | "*"), _) | (_, None) => true,
+        (Some(names), Some(tool)) => Regex::new(&format!("^({names})$"))?.is_match(tool),
+    })
+}
+
+/// Returns its objection, which is exit code 2.
+async fn run_command(host: &Host, line: &str, mut run: Value, input: &Value) -> Result<Option<String>> {
+    let mut shell = Command::new("/bin/sh");
+    let mut child =
+        shell.args(["-c", line]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    if let Some(stdin) = &mut child.stdin {
+        // A hook need not read it.
+        let _ = stdin.write_all(input.to_string().as_bytes()).await;
     }
-    Ok(())
+    let output = child.wait_with_output().await?;
+    let (code, stderr) = (output.status.code(), String::from_utf8_lossy(&output.stderr));
+    (run["exit_code"], run["stderr"]) = (code.into(), stderr.as_ref().into());
+    run["outcome"] = if code == Some(0) { "success" } else { "error" }.into();
+    report(host, "hook_response", run);
+    if input["hook_event_name"] == "Stop" && code != Some(0) {
+        let text = "stop hook problem · ctrl+o to see";
+        host.say_system("notification", json!({ "key": "stop-hook-error", "text": text, "priority": "immediate" }));
+    }
+    Ok((code == Some(2)).then(|| format!("[{line}]: {stderr}")))
+}
+
+fn report(host: &Host, subtype: &str, run: Value) {
+    if host.args.include_hook_events {
+        host.say_system(subtype, run);
+    }
 }

@@ -8,17 +8,22 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::sync::{Notify, oneshot};
+use tokio::sync::{Mutex, Notify, oneshot};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::args::Args;
+use crate::config::Config;
 use crate::input::{Input, Request, Response, Setup, UserMessage};
+use crate::prompt::Prompt;
 use crate::tasks::Task;
-use crate::{control, models};
+use crate::{control, mcp, models};
 
 pub struct Host {
     pub args: Args,
+    pub config: Config,
+    /// The user's MCP servers, by name.
+    pub servers: Mutex<HashMap<String, mcp::Server>>,
     pub session: String,
     pub state: RefCell<State>,
     changed: Notify,
@@ -32,7 +37,7 @@ pub struct State {
     pub permission_mode: String,
     /// Cancelled by `interrupt`. Each turn has its own.
     pub interrupted: CancellationToken,
-    /// The full names of the tools on the host's own MCP servers.
+    /// The full names of the tools on the MCP servers.
     pub mcp_tools: Vec<String>,
     /// No turn starts while those servers are being asked for them.
     pub is_connecting: bool,
@@ -43,19 +48,18 @@ pub struct State {
     input_ended: bool,
 }
 
-pub struct Prompt {
-    /// A background task's report has none.
-    pub id: Option<Uuid>,
-    pub content: Value,
-    /// Whether a leading `/name` is taken as a command.
-    pub is_typed: bool,
-}
-
 impl Host {
     pub fn new(args: Args, session: String) -> Rc<Self> {
         let (effort, permission_mode) = (args.effort.clone(), args.permission_mode.clone());
         let state = State { model: models::resolve(&args.model), effort, permission_mode, ..State::default() };
-        Rc::new(Self { args, session, state: state.into(), changed: Notify::new() })
+        Rc::new(Self {
+            config: Config::read(&args),
+            servers: Mutex::default(),
+            args,
+            session,
+            state: state.into(),
+            changed: Notify::new(),
+        })
     }
 
     /// Returns when the host ends the session. At the end of input the turns end it.

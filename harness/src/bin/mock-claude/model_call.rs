@@ -1,15 +1,19 @@
 //! One call of the model, with its retries.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
+use hyper::HeaderMap;
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::api::{self, Answer};
 use crate::args::Args;
-use crate::tools;
+use crate::{config, tools};
 
+const SUBSCRIPTION: &str = "CLAUDE_CODE_OAUTH_TOKEN";
 const SERVER_ADVICE: &str = "This is a server-side issue, usually temporary — try again in a moment. \
     If it persists, check your inference gateway";
 
@@ -18,16 +22,20 @@ pub struct Failure {
     pub status: Option<u16>,
     pub kind: &'static str,
     pub text: String,
+    /// How long the API asked to be left alone.
+    wait: Duration,
+}
+
+impl Failure {
+    pub fn new(kind: &'static str, text: String) -> Self {
+        Self { status: None, kind, text, wait: Duration::ZERO }
+    }
 }
 
 impl Agent {
     pub async fn call_with_retries(&mut self) -> Result<Result<Vec<Value>, Failure>> {
-        if std::env::var("ANTHROPIC_API_KEY").unwrap_or_default().is_empty() {
-            return Ok(Err(Failure {
-                status: None,
-                kind: "authentication_failed",
-                text: "Not logged in · Please run /login".into(),
-            }));
+        if config::variable("ANTHROPIC_API_KEY").or(config::variable(SUBSCRIPTION)).is_none() {
+            return Ok(Err(Failure::new("authentication_failed", "Not logged in · Please run /login".into())));
         }
         let max_retries =
             std::env::var("CLAUDE_CODE_MAX_RETRIES").ok().and_then(|count| count.parse().ok()).unwrap_or(10);
@@ -35,13 +43,18 @@ impl Agent {
         loop {
             attempt += 1;
             match self.call().await? {
-                Err(Failure { status, kind, .. }) if attempt <= max_retries && !matches!(status, Some(400 | 404)) => {
+                Err(Failure { status, kind, wait, .. })
+                    if attempt <= max_retries && !matches!(status, Some(400 | 404)) =>
+                {
                     let mut retry = json!({
                         "attempt": attempt, "max_retries": max_retries,
-                        "retry_delay_ms": 0, "error_status": status, "error": kind,
+                        "retry_delay_ms": wait.as_millis(), "error_status": status, "error": kind,
                     });
                     self.sign(&mut retry);
                     self.host.say_system("api_retry", retry);
+                    if self.interrupted.run_until_cancelled(tokio::time::sleep(wait)).await.is_none() {
+                        return Ok(Ok(vec![]));
+                    }
                 }
                 outcome => return Ok(outcome),
             }
@@ -62,6 +75,7 @@ impl Agent {
                     message = event["message"].clone();
                     self.input_tokens = message["usage"]["input_tokens"].as_u64().unwrap_or_default();
                 }
+                "message_delta" => self.verdicts = delta["safeguard_results"][0]["status"]["tool_uses"].clone(),
                 "content_block_start" => block = event["content_block"].clone(),
                 "content_block_delta" => {
                     input += delta["partial_json"].as_str().unwrap_or_default();
@@ -106,11 +120,31 @@ impl Agent {
     }
 
     async fn open(&self, messages: &[Value]) -> Result<Result<BoxStream<'static, Value>, Failure>> {
-        Ok(match api::call(&api::address()?, &self.request(messages)).await {
-            Ok(Answer::Stream(events)) => Ok(events),
-            Ok(Answer::Refused { status, message }) => Err(refusal(status, &message)),
-            Err(_) => Err(broken_connection()),
+        let Ok((headers, answer)) = api::call(&api::address()?, &self.request(messages)).await else {
+            return Ok(Err(broken_connection()));
+        };
+        let reached = self.report_limit(&headers);
+        Ok(match answer {
+            Answer::Stream(events) => Ok(events),
+            Answer::Refused { status, message } => {
+                let (kind, text) = refusal(status, &message);
+                let wait = headers.get("retry-after").and_then(|wait| wait.to_str().ok()?.parse().ok());
+                let wait = Duration::from_secs(wait.unwrap_or(0));
+                Err(Failure { status: Some(status), kind, text: reached.unwrap_or(text), wait })
+            }
         })
+    }
+
+    /// Tells a subscriber how they stand under their usage limit. Returns the words for having reached it.
+    fn report_limit(&self, headers: &HeaderMap) -> Option<String> {
+        config::variable(SUBSCRIPTION)?;
+        let field = |name| headers.get(format!("anthropic-ratelimit-unified-{name}"))?.to_str().ok();
+        let (status, reset) = (field("status")?, field("reset")?.parse::<u64>().ok()?);
+        let limit = json!({ "status": status, "resetsAt": reset, "rateLimitType": field("representative-claim") });
+        self.host.say(json!({ "type": "rate_limit_event", "rate_limit_info": limit }));
+        let (hour, minute) = (reset / 3600 % 24, reset / 60 % 60);
+        let time = format!("{}:{minute:02}{}", (hour + 11) % 12 + 1, if hour < 12 { "am" } else { "pm" });
+        (status == "rejected").then(|| format!("You've hit your 5-hour limit · resets {time} (UTC)"))
     }
 
     fn request(&self, messages: &[Value]) -> Value {
@@ -150,19 +184,18 @@ fn project_instructions(args: &Args) -> Vec<String> {
 }
 
 fn broken_connection() -> Failure {
-    Failure { status: None, kind: "unknown", text: "API Error: Connection error.".into() }
+    Failure::new("unknown", "API Error: Connection error.".into())
 }
 
-fn refusal(status: u16, message: &str) -> Failure {
-    let (kind, text) = match status {
+/// The kind of failure, and its text.
+fn refusal(status: u16, message: &str) -> (&'static str, String) {
+    match status {
         401 => ("authentication_failed", "Invalid API key · Fix external API key".into()),
         429 => ("rate_limit", format!("API Error: Request rejected (429) · {message}")),
-        529 => ("overloaded", format!("API Error: 529 {message}")),
         500.. => (
             "server_error",
             format!("API Error: {status} {message}. {SERVER_ADVICE} ({}).", api::address().unwrap_or_default()),
         ),
         _ => ("unknown", format!("API Error: {status} {message}")),
-    };
-    Failure { status: Some(status), kind, text }
+    }
 }

@@ -17,7 +17,10 @@ const MODELS: [[&str; 4]; 5] = [
         "Haiku 5.5 · Fastest for quick answers · $0.10/$0.50 per Mtok ($0.50/$2.50 for prompts over 100k)",
     ],
 ];
-pub const CONTEXT_WINDOW: u32 = 1_000_000;
+
+pub fn context_window(model: &str) -> u64 {
+    if model.starts_with("claude-haiku-4") { 200_000 } else { 1_000_000 }
+}
 
 pub fn resolve(model: &str) -> String {
     let model = model.trim_end_matches("[1m]");

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::host::{Host, Prompt};
+use crate::host::Host;
+use crate::prompt::Prompt;
 
 const OUTPUT_TAIL: usize = 8192;
 
@@ -23,7 +24,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// `kind` is `local_bash` or `local_agent`.
+    /// `kind` is `local_bash`, `local_agent` or `local_workflow`.
     pub fn new(kind: &'static str, call: &Value, description: &str) -> Self {
         let random = Uuid::new_v4().simple().to_string();
         let id = if kind == "local_agent" { format!("a{}", &random[..16]) } else { format!("b{}", &random[..8]) };
@@ -40,7 +41,7 @@ impl Task {
         }
     }
 
-    fn describe(&self, mut fields: Value) -> Value {
+    pub fn describe(&self, mut fields: Value) -> Value {
         (fields["task_id"], fields["tool_use_id"]) = (self.id.as_str().into(), self.call.clone());
         (fields["task_type"], fields["description"]) = (self.kind.into(), self.description.as_str().into());
         fields

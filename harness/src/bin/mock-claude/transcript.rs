@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::args::Args;
+use crate::config;
 use crate::host::emit;
 
 #[derive(Default)]
@@ -19,11 +20,8 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn open(args: &Args) -> Result<Self> {
-        let config = std::env::var_os("CLAUDE_CONFIG_DIR")
-            .map(PathBuf::from)
-            .or_else(|| Some(std::env::home_dir()?.join(".claude")));
         let session = args.resume.clone().unwrap_or_else(|| args.session_id.unwrap_or_else(Uuid::new_v4).to_string());
-        let file = config.context("HOME is not set")?.join(format!("projects/mock/{session}.jsonl"));
+        let file = config::folder().join(format!("projects/mock/{session}.jsonl"));
         let lines: Vec<Value> = match (&args.resume, std::fs::read_to_string(&file)) {
             (Some(_), Ok(text)) => text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?,
             (Some(_), Err(_)) => {

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::{Agent, Ending};
-use crate::compact;
-use crate::host::Prompt;
-use crate::models::CONTEXT_WINDOW;
+use crate::prompt::Prompt;
+use crate::{compact, hooks, models};
 
 pub async fn run_all(mut agent: Agent) -> Result<()> {
     let host = agent.host.clone();
@@ -17,7 +16,7 @@ pub async fn run_all(mut agent: Agent) -> Result<()> {
         let mut result = fields(run(&mut agent, host.take_prompts()).await?);
         let model = host.state.borrow().model.clone();
         (result["type"], result["modelUsage"]) =
-            ("result".into(), json!({ model: { "contextWindow": CONTEXT_WINDOW } }));
+            ("result".into(), json!({ &model: { "contextWindow": models::context_window(&model) } }));
         if agent.prompts.first() == Some(&None) {
             result["origin"] = json!({ "kind": "task-notification" });
         }
@@ -35,19 +34,22 @@ pub fn announce(agent: &Agent) {
 
 async fn run(agent: &mut Agent, prompts: Vec<Prompt>) -> Result<Ending> {
     if let [prompt] = &prompts[..]
-        && command(prompt) == Some("/compact")
+        && prompt.command().is_some_and(|(name, _)| name == "compact")
     {
         agent.prompts.push(prompt.id);
         return compact::on_request(agent).await;
     }
-    agent.read(prompts).await?;
+    let objection = agent.read(prompts).await?;
     announce(agent);
-    agent.run().await
-}
-
-fn command(prompt: &Prompt) -> Option<&str> {
-    let text = prompt.content.as_str().or_else(|| prompt.content.as_array()?.last()?["text"].as_str())?;
-    text.split_whitespace().next().filter(|_| prompt.is_typed)
+    if let Some(content) = objection {
+        agent.host.say_system("informational", json!({ "content": content, "level": "warning" }));
+        return Ok(Ending::Answered(content));
+    }
+    let ending = agent.run().await?;
+    if matches!(ending, Ending::Answered(_)) {
+        hooks::call(agent, "Stop", json!({})).await?;
+    }
+    Ok(ending)
 }
 
 /// The real CLI calls the result of a failed model call a success.
@@ -63,7 +65,7 @@ fn fields(ending: Ending) -> Value {
             json!({ "subtype": "error_during_execution", "is_error": true, "terminal_reason": reason })
         }
         Ending::Failed(failure) => json!({
-            "subtype": "success", "is_error": true, "terminal_reason": "api_error",
+            "subtype": "success", "is_error": true, "terminal_reason": if failure.kind == compact::FULL { "blocking_limit" } else { "api_error" },
             "api_error_status": failure.status, "result": failure.text,
         }),
     }

@@ -5,8 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
+use uuid::Uuid;
 
 use super::Outcome;
+use crate::config;
+use crate::host::Host;
 
 pub fn text(path: &Path) -> Option<String> {
     std::fs::read_to_string(path).ok()
@@ -34,8 +37,13 @@ pub fn read(path: &Path) -> Result<Outcome> {
     ))
 }
 
-pub fn change(path: &Path, after: impl FnOnce(&str) -> String) -> Result<Outcome> {
+pub fn change(host: &Host, path: &Path, after: impl FnOnce(&str) -> String) -> Result<Outcome> {
     let before = text(path);
+    if let (Some(before), Some(_)) = (&before, config::variable("CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING")) {
+        let history = config::folder().join("file-history").join(&host.session);
+        std::fs::create_dir_all(&history)?;
+        std::fs::write(history.join(Uuid::new_v4().to_string()), before)?;
+    }
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     std::fs::write(path, after(before.as_deref().unwrap_or_default()))?;
     let told = format!("The file {} has been updated successfully.", path.display());

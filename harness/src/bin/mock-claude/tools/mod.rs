@@ -4,6 +4,7 @@ mod files;
 mod permission;
 mod shell;
 mod subagent;
+mod workflow;
 
 use std::path::PathBuf;
 
@@ -16,8 +17,20 @@ use crate::host::Host;
 use crate::input::Permission;
 use crate::{hooks, mcp, tasks};
 
-const BUILT_IN: [&str; 10] =
-    ["Agent", "AskUserQuestion", "Bash", "Edit", "ExitPlanMode", "Read", "TaskStop", "WebFetch", "WebSearch", "Write"];
+const BUILT_IN: [&str; 12] = [
+    "Agent",
+    "AskUserQuestion",
+    "Bash",
+    "CronList",
+    "Edit",
+    "ExitPlanMode",
+    "Read",
+    "TaskStop",
+    "WebFetch",
+    "WebSearch",
+    "Workflow",
+    "Write",
+];
 
 #[derive(Deserialize)]
 #[serde(tag = "name", content = "input")]
@@ -28,6 +41,7 @@ enum Tool {
         answers: Option<Value>,
     },
     Bash(shell::Input),
+    CronList {},
     Edit {
         file_path: PathBuf,
         old_string: String,
@@ -46,9 +60,14 @@ enum Tool {
     TodoWrite {
         todos: Value,
     },
-    WebFetch {},
+    WebFetch {
+        url: String,
+    },
     WebSearch {
         query: String,
+    },
+    Workflow {
+        script: String,
     },
     Write {
         file_path: PathBuf,
@@ -63,6 +82,7 @@ enum Outcome {
     Done(Value, Value),
     Failed(String),
     Denied(String),
+    NoSuchTool,
     /// Holds when it was stopped.
     Interrupted(&'static str),
 }
@@ -85,6 +105,10 @@ pub async fn run(agent: &mut Agent, call: &Value) -> Result<bool> {
     let (content, detail, mut meta) = match attempt(agent, call).await? {
         Outcome::Done(content, detail) => (content, Some(detail), json!({})),
         Outcome::Failed(text) => (text.into(), None, json!({})),
+        Outcome::NoSuchTool => {
+            let text = tagged(&format!("Error: No such tool available: {}", call["name"].as_str().unwrap_or_default()));
+            (text.into(), None, json!({ "call_ended": "target_unavailable" }))
+        }
         Outcome::Denied(text) => (text.into(), None, json!({ "non_execution_kind": "permission-rule" })),
         Outcome::Interrupted(when) => (
             "The user doesn't want to proceed with this tool use.".into(),
@@ -105,12 +129,12 @@ async fn attempt(agent: &mut Agent, call: &Value) -> Result<Outcome> {
     let name = call["name"].as_str().unwrap_or_default();
     let tool = match parse(call) {
         Ok(tool) if offered(&agent.host).iter().any(|tool| tool == name) => tool,
-        _ => return Ok(invalid(&format!("Error: No such tool available: {name}"))),
+        _ => return Ok(Outcome::NoSuchTool),
     };
     if let Tool::Edit { file_path, old_string, .. } = &tool
         && !files::text(file_path).is_some_and(|text| text.contains(old_string))
     {
-        return Ok(invalid(&format!("String to replace not found in file.\nString: {old_string}")));
+        return Ok(Outcome::Failed(tagged(&format!("String to replace not found in file.\nString: {old_string}"))));
     }
 
     let mut call = call.clone();
@@ -132,10 +156,11 @@ async fn attempt(agent: &mut Agent, call: &Value) -> Result<Outcome> {
         _ if agent.interrupted.is_cancelled() => return Ok(Outcome::Interrupted("stopped_during_run")),
         Outcome::Done(_, detail) => ("PostToolUse", "tool_response", detail.clone()),
         Outcome::Failed(text) => ("PostToolUseFailure", "error", text.as_str().into()),
-        Outcome::Denied(_) | Outcome::Interrupted(_) => return Ok(outcome),
+        _ => return Ok(outcome),
     };
     input[field] = result;
-    hooks::add_context(agent, event, input).await?;
+    let outputs = hooks::call(agent, event, input).await?;
+    agent.add_context(outputs)?;
     Ok(outcome)
 }
 
@@ -148,8 +173,9 @@ async fn execute(agent: &Agent, tool: Tool, call: &Value) -> Result<Outcome> {
             done(&text, json!({ "questions": questions, "answers": answers }))
         }
         Tool::Bash(input) => shell::run(agent, input, call).await,
+        Tool::CronList {} => done("No scheduled jobs.", json!({ "jobs": [] })),
         Tool::Edit { file_path, old_string, new_string } => {
-            files::change(&file_path, |text| text.replacen(&old_string, &new_string, 1))
+            files::change(&agent.host, &file_path, |text| text.replacen(&old_string, &new_string, 1))
         }
         Tool::ExitPlanMode { plan } => done("User has approved your plan.", json!({ "plan": plan })),
         Tool::Mcp => {
@@ -166,13 +192,18 @@ async fn execute(agent: &Agent, tool: Tool, call: &Value) -> Result<Outcome> {
             )
         }
         Tool::TodoWrite { todos } => done("Todos have been modified successfully.", json!({ "newTodos": todos })),
-        Tool::WebFetch {} => bail!("the mock fetches nothing"),
+        Tool::WebFetch { url } if url.contains("//localhost") => bail!(
+            "WebFetch cannot fetch localhost or other hostnames without a dot. \
+             To reach a local server, use Bash with curl instead."
+        ),
+        Tool::WebFetch { .. } => bail!("the mock fetches nothing"),
         Tool::WebSearch { query } => {
             let question = json!({ "role": "user", "content": format!("Perform a web search for the query: {query}") });
             let found = agent.ask_aside(vec![question]).await?.map_err(|failure| anyhow::Error::msg(failure.text))?;
             done(&found, json!({ "query": query, "results": [found] }))
         }
-        Tool::Write { file_path, content } => files::change(&file_path, |_| content),
+        Tool::Workflow { script } => workflow::start(&agent.host, &script, call),
+        Tool::Write { file_path, content } => files::change(&agent.host, &file_path, |_| content),
     }
 }
 
@@ -188,6 +219,6 @@ fn hook_input(call: &Value) -> Value {
     json!({ "tool_name": call["name"], "tool_input": call["input"], "tool_use_id": call["id"] })
 }
 
-fn invalid(reason: &str) -> Outcome {
-    Outcome::Failed(format!("<tool_use_error>{reason}</tool_use_error>"))
+fn tagged(reason: &str) -> String {
+    format!("<tool_use_error>{reason}</tool_use_error>")
 }

@@ -58,6 +58,10 @@ pub async fn run(agent: &Agent, input: Input, call: &Value) -> Result<Outcome> {
     let told = if text.is_empty() { "(Bash completed with no output)" } else { &text };
     Ok(match code {
         0 => Outcome::Done(told.into(), json!({ "stdout": text, "stderr": "" })),
+        1 if ["grep ", "rg "].iter().any(|search| input.command.starts_with(search)) => Outcome::Done(
+            told.into(),
+            json!({ "stdout": text, "stderr": "", "returnCodeInterpretation": "No matches found" }),
+        ),
         code => Outcome::Failed(format!("Exit code {code}\n{text}").trim_end().into()),
     })
 }

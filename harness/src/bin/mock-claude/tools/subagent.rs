@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use crate::agent::{Agent, Child, Ending};
+use crate::hooks;
+use crate::model_call::Failure;
 use crate::tasks::{self, Task};
 use crate::transcript::Transcript;
 
@@ -31,18 +33,24 @@ pub async fn run(parent: &Agent, input: Input, call: &Value) -> Result<Outcome> 
     tasks::start(&parent.host, &task, facts);
 
     let mut agent = Agent::new(parent.host.clone(), Transcript::default());
-    agent.child = Some(Child { id: task.id.clone(), call: task.call.clone(), depth });
+    agent.child = Some(Child { id: task.id.clone(), call: task.call.clone(), depth, kind: kind.into() });
     agent.interrupted = task.stop.clone();
     let mut detail = json!({ "agentId": task.id, "agentType": kind, "prompt": input.prompt });
     let prompt = json!([{ "type": "text", "text": input.prompt }]);
-    if task.is_background {
+    if kind == "fork" {
+        agent.transcript.messages.clone_from(&parent.transcript.messages);
+        agent.transcript.tell(format!("Your directive: {}", input.prompt).into())?;
+    } else if task.is_background {
         agent.transcript.tell(prompt)?;
+    } else {
+        agent.say(json!({ "message": { "role": "user", "content": prompt } }))?;
+    }
+    if task.is_background {
         (detail["status"], detail["isAsync"]) = ("async_launched".into(), true.into());
         let told = format!("Async agent launched successfully.\nagentId: {}", task.id);
         tokio::task::spawn_local(work(agent, task));
         return Ok(Outcome::Done(json!([{ "type": "text", "text": told }]), detail));
     }
-    agent.say(json!({ "message": { "role": "user", "content": prompt } }))?;
     Ok(Box::pin(work(agent, task)).await.map_or_else(Outcome::Failed, |report| {
         (detail["status"], detail["content"]) = ("completed".into(), json!([{ "type": "text", "text": report }]));
         Outcome::Done(detail["content"].clone(), detail)
@@ -51,13 +59,23 @@ pub async fn run(parent: &Agent, input: Input, call: &Value) -> Result<Outcome> 
 
 /// Returns its report, or why there is none.
 async fn work(mut agent: Agent, task: Task) -> Result<String, String> {
-    let (status, text) = match agent.run().await {
-        Ok(Ending::Answered(report)) => ("completed", report),
-        Ok(Ending::Structured(report)) => ("completed", report.to_string()),
-        Ok(Ending::Aborted(_)) => ("stopped", task.description),
-        Ok(Ending::Failed(failure)) => ("failed", failure.text),
-        Err(error) => ("failed", error.to_string()),
-    };
+    let (status, text) = to_the_end(&mut agent).await.unwrap_or_else(|error| ("failed", error.to_string()));
     tasks::finish(&agent.host, &task.id, status, &text, Some(&text));
     if status == "completed" { Ok(text) } else { Err(text) }
+}
+
+/// Returns the status with which a subagent ends, and its last words.
+pub async fn to_the_end(agent: &mut Agent) -> Result<(&'static str, String)> {
+    let report = match agent.run().await? {
+        Ending::Answered(report) => report,
+        Ending::Structured(report) => report.to_string(),
+        Ending::Aborted(_) => return Ok(("stopped", "[Request interrupted by user for tool use]".into())),
+        Ending::Failed(Failure { status, kind, text, .. }) => {
+            let (status, model) = (status.unwrap_or_default(), &agent.host.state.borrow().model);
+            let facts = format!("error type {kind}, HTTP {status}, model sent to the API: {model}");
+            return Ok(("failed", format!("Agent terminated early due to an API error: {text} ({facts})")));
+        }
+    };
+    hooks::call(agent, "SubagentStop", json!({ "last_assistant_message": report })).await?;
+    Ok(("completed", report))
 }
