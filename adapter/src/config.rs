@@ -39,6 +39,8 @@ pub struct Config {
     claude_state: PathBuf,
     switches: agent::Switches,
     pub flags: Table,
+    /// Folders of skills that a client has added. They hold until the server ends.
+    pub skill_roots: parking_lot::Mutex<Vec<PathBuf>>,
 }
 
 /// The configuration as it holds in one folder.
@@ -117,6 +119,7 @@ impl Config {
             claude_state: settings.claude_state_file(),
             switches: agent::Switches::of(settings),
             flags: parse_flags(flags)?,
+            skill_roots: Default::default(),
         })
     }
 

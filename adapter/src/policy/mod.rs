@@ -5,6 +5,7 @@ pub mod rules;
 pub mod shell;
 #[cfg(test)]
 mod tests;
+pub mod tools;
 
 use std::path::PathBuf;
 
@@ -53,6 +54,7 @@ pub struct Limits {
     pub no_sandbox: Option<String>,
     /// Or why they could not be read.
     pub rules: Result<Rules, String>,
+    pub tools: tools::Tools,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,7 +87,10 @@ const CLAUDE_RULE: &str = "One of the user's Claude Code permission rules asks a
 
 /// `has_ask_rule` says that one of the user's Claude Code rules wants them asked.
 pub fn rule(action: &Action, has_ask_rule: bool, limits: &Limits) -> Ruling {
-    let ruling = match by_itself(action, limits) {
+    if limits.tools.withholds(action) {
+        return Ruling::Refuse("The user's settings for this MCP server switch this tool off.".into());
+    }
+    let ruling = match with_approvals(action, limits) {
         Ruling::Run(place) | Ruling::Ask(place, Cause::Untrusted) if has_ask_rule => {
             Ruling::Ask(place, Cause::Rule(CLAUDE_RULE.into()))
         }
@@ -97,6 +102,18 @@ pub fn rule(action: &Action, has_ask_rule: bool, limits: &Limits) -> Ruling {
         Ruling::Ask(_, cause) if !may_ask(action, &cause, limits.approval) => {
             Ruling::Refuse(briefing::cannot_ask(action, &cause))
         }
+        ruling => ruling,
+    }
+}
+
+/// An approval given beforehand saves the question, and never takes a call past the sandbox.
+fn with_approvals(action: &Action, limits: &Limits) -> Ruling {
+    let is_approved = !limits.is_planning && limits.tools.approves(action);
+    // As in Codex, no sandbox is around an MCP server.
+    let has_no_sandbox = matches!(action, Action::Mcp { .. });
+    match by_itself(action, limits) {
+        Ruling::Ask(place, Cause::Untrusted) if is_approved => Ruling::Run(place),
+        Ruling::Ask(place, Cause::Boundary) if is_approved && has_no_sandbox => Ruling::Run(place),
         ruling => ruling,
     }
 }

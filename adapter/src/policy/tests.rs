@@ -2,6 +2,7 @@ use super::*;
 use crate::protocol::GranularPolicy;
 
 /// Words that name a chat's settings. Left out, it is on-request in a workspace at /w, with a sandbox.
+/// `=` starts a tool that is approved beforehand.
 fn limits(words: &str) -> Limits {
     let has = |word| words.split(' ').any(|found| found == word);
     let granular = GranularPolicy {
@@ -30,6 +31,13 @@ fn limits(words: &str) -> Limits {
         bounds: (!has("full")).then(|| Bounds { paths: paths.into(), network, writable: vec![] }),
         no_sandbox: has("no-sandbox").then(|| "none".into()),
         rules: if has("bad-rules") { Err("line 1".into()) } else { Ok(rules) },
+        tools: tools::Tools {
+            approved: words.split(' ').filter_map(|word| word.strip_prefix('=')).map(Into::into).collect(),
+            filters: vec![(
+                "s".into(),
+                tools::ToolFilter { only: has("only-a").then(|| vec!["a".into()]), without: vec![] },
+            )],
+        },
     }
 }
 
@@ -104,6 +112,31 @@ const TABLE: &str = "
     network             | Unknown          | ask, then free
     never               | Unknown          | refuse
     full                | Unknown          | free
+    never =mcp__s__t    | mcp t            | free
+    =mcp__s             | mcp t            | free
+    =mcp__s__*          | mcp t            | free
+    =mcp__s__u =mcp__*  | mcp t            | ask, then free
+    =mcp__s ask-rule    | mcp t            | ask, then free
+    =mcp__s plan        | mcp t            | refuse
+    =mcp__s only-a full | mcp t            | refuse
+    only-a full         | mcp a            | free
+    =Unknown            | Unknown          | ask, then free
+    =Unknown full untrusted | Unknown      | free
+    =WebFetch           | fetch u          | ask, then free
+    =WebFetch(domain:a) network untrusted | fetch http://a/x | free
+    =WebFetch(domain:a) network untrusted | fetch http://a@b | ask, then free
+    =Bash(ls:*) untrusted | run ls -l; ls  | confined
+    =Bash(ls:*) untrusted | run ls; rm a   | ask, then confined
+    =Bash(ls:*) untrusted | run ls $(rm a) | ask, then confined
+    =Bash(ls:*) untrusted | run lsof       | ask, then confined
+    =Bash(ls) untrusted | run ls -l        | ask, then confined
+    =Bash untrusted     | run ls           | confined
+    =Bash               | escalate ls      | ask, then free
+    =Bash no-sandbox    | run ls           | ask, then free
+    =Bash               | run prompted     | ask, then confined
+    =Edit untrusted     | edit /w/a        | free
+    =Edit               | edit /x          | ask, then free
+    =Read               | read /h/token    | ask, then free
     plan never          | harmless         | free";
 
 #[test]

@@ -1,12 +1,10 @@
 //! What clients can choose from: modes and permission profiles.
 
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use crate::protocol::*;
-use crate::settings::absolute;
 
 #[derive(Deserialize)]
 pub struct ListParams {
@@ -62,44 +60,4 @@ pub async fn loaded_threads(call: Call, params: ListParams) -> RpcResult<List<St
     }
     let page = ListParams { cursor: None, ..params }.page(ids)?;
     Ok(List { next_cursor: page.next_cursor.and(page.data.last().cloned()), data: page.data })
-}
-
-#[derive(Deserialize)]
-pub struct InFolders {
-    #[serde(default)]
-    cwds: Vec<PathBuf>,
-}
-
-impl InFolders {
-    fn each<T>(mut self, entry: impl Fn(PathBuf) -> T) -> Data<T> {
-        if self.cwds.is_empty() {
-            self.cwds.push(absolute(".".as_ref()));
-        }
-        Data { data: self.cwds.into_iter().map(entry).collect() }
-    }
-}
-
-#[derive(Default, Serialize)]
-pub struct NoSkills {
-    cwd: PathBuf,
-    skills: [(); 0],
-    errors: [(); 0],
-}
-
-/// Claude Code finds its own skills; the adapter offers the client none.
-pub async fn skills(_: Call, params: InFolders) -> RpcResult<Data<NoSkills>> {
-    Ok(params.each(|cwd| NoSkills { cwd, ..Default::default() }))
-}
-
-#[derive(Default, Serialize)]
-pub struct NoHooks {
-    cwd: PathBuf,
-    hooks: [(); 0],
-    warnings: [(); 0],
-    errors: [(); 0],
-}
-
-/// The adapter runs none of Codex's hooks.
-pub async fn hooks(_: Call, params: InFolders) -> RpcResult<Data<NoHooks>> {
-    Ok(params.each(|cwd| NoHooks { cwd, ..Default::default() }))
 }

@@ -11,9 +11,7 @@ use crate::config::{self, Table};
 use crate::models::{self, Route, SAVED_ROUTE_KEYS};
 use crate::protocol::{AgentSettings, ApprovalPolicy, ErrorData, PROVIDER, RpcError, RpcResult, SandboxMode};
 use crate::settings::{Effort, absolute};
-
-/// The App writes these for its own Codex threads each time that it starts.
-const APP_SERVERS: [&str; 2] = ["node_repl", "cua_repl"];
+use crate::setup::mcp::app_page;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -84,6 +82,7 @@ pub async fn read(call: Call, params: ReadParams) -> RpcResult<ReadResponse> {
     // The App's MCP page is unavailable without this origin.
     let mut origins = BTreeMap::from([("mcp_servers".to_owned(), saved.origin.clone())]);
     let mut layers = vec![saved];
+    app_page::hide_unused(settings, &mut layers[0].config);
     let inherited = call.hub.config.inherited()?;
     if !inherited.is_empty() {
         layers.push(layer(Source::User { file: call.hub.config.codex_file.clone(), profile: () }, inherited));
@@ -163,15 +162,17 @@ pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResp
         config::remove_unsupported(table);
         let invalid = |reason: String| refusal("configValidationError", format!("Invalid configuration: {reason}"));
         let only_clears = params.edits.iter().all(|edit| edit.value.is_null());
+        let servers_before = table.get(app_page::KEY).cloned();
         for Edit { key_path, value, merge_strategy } in params.edits {
             let path = config::key_path(&key_path).map_err(|error| invalid(error.to_string()))?;
-            if is_kept(&path, &value).map_err(|reason| invalid(format!("cannot set {key_path}: {reason}")))? {
+            if app_page::keeps(&call.hub.settings, &path).map_err(|why| refusal("configValidationError", why.into()))? {
                 config::set(table, &path, value, merge_strategy == MergeStrategy::Upsert);
             }
             if let Some(reason) = config::remove_unsupported(table).first() {
                 return Err(invalid(format!("cannot set {key_path}: {reason}")));
             }
         }
+        app_page::check(table, servers_before).map_err(invalid)?;
         if only_clears { Ok(()) } else { config::validate(table).map_err(invalid) }
     })?;
     Ok(WriteResponse { status: "ok", version, file_path: call.hub.config.file.clone(), overridden_metadata: () })
@@ -179,14 +180,4 @@ pub async fn write_batch(call: Call, params: BatchParams) -> RpcResult<WriteResp
 
 fn refusal(config_write_error_code: &'static str, message: String) -> RpcError {
     RpcError { data: Some(ErrorData::ConfigWrite { config_write_error_code }), ..RpcError::invalid(message) }
-}
-
-/// A setting that would look as if it worked, and would not, is refused with the reason.
-fn is_kept(path: &[String], value: &Value) -> Result<bool, &'static str> {
-    match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        _ if value.is_null() => Ok(true),
-        ["mcp_servers", name, ..] if APP_SERVERS.contains(&name) => Ok(false),
-        ["mcp_servers", ..] => Err("add the server to Claude Code instead, with `claude mcp add --scope user`"),
-        _ => Ok(true),
-    }
 }

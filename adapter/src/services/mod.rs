@@ -8,9 +8,12 @@ pub mod history;
 pub mod host;
 pub mod library;
 pub mod lifecycle;
+pub mod mcp;
 pub mod memories;
 pub mod models;
 pub mod platform;
+pub mod plugins;
+pub mod skills;
 pub mod turns;
 
 use std::sync::Arc;

@@ -146,8 +146,8 @@ settings! {
     pub mcp_timeout: Duration = ("CLAUDE_CODEX_MCP_TIMEOUT_MS", "20000");
     /// Tools that Claude uses unasked. Commands and edits still stay within the sandbox.
     pub allowed_tools: Vec<String> = ("CLAUDE_CODEX_ALLOWED_TOOLS", "");
-    /// More folders that Claude is told of. The sandbox decides whether it may write there.
-    pub add_dirs: Vec<String> = ("CLAUDE_CODEX_ADD_DIRS", "");
+    /// More folders that count as part of every chat's workspace.
+    add_dirs: Vec<String> = ("CLAUDE_CODEX_ADD_DIRS", "");
     /// Run the `notify` program of Codex's configuration after each turn.
     pub codex_notify: bool = ("CLAUDE_CODEX_CODEX_NOTIFY", "0");
     /// A Claude Code folder whose `CLAUDE.md`, rules and skills reach every chat, whichever folder its Claude Code runs from.
@@ -158,7 +158,7 @@ settings! {
     pub inherits_agents: bool = ("CLAUDE_CODEX_CLAUDE_AGENTS", "0");
     /// Also take that folder's permission rules.
     pub inherits_permissions: bool = ("CLAUDE_CODEX_CLAUDE_PERMISSIONS", "0");
-    /// Also take that folder's hooks with `user`, and a trusted project's too with `project`. Anything else is none.
+    /// Also take that folder's hooks, with `user` or `project`. Anything else is none.
     pub inherits_hooks: Option<String> = ("CLAUDE_CODEX_CLAUDE_HOOKS", "");
     /// The Codex version that the adapter reports. The App switches features on by it.
     pub version: String = ("CLAUDE_CODEX_COMPAT_VERSION", "0.163.0-alpha.10.2");
@@ -197,6 +197,8 @@ impl Settings {
         let mut settings = Self::parse(environment)?;
         // Claude's commands inherit the environment, and could drive the adapter with this.
         settings.environment.remove("CLAUDE_CODEX_WS_TOKEN");
+        // It holds the servers' credentials.
+        settings.environment.remove("CLAUDE_CODEX_MCP_SERVERS");
         Ok(settings)
     }
 
@@ -216,6 +218,10 @@ impl Settings {
     pub fn claude_state_file(&self) -> PathBuf {
         let named = self.environment.get("CLAUDE_CONFIG_DIR").map(|_| self.claude_folder());
         named.unwrap_or_else(|| self.environment.home()).join(".claude.json")
+    }
+
+    pub fn added_folders(&self) -> Vec<PathBuf> {
+        self.add_dirs.iter().filter_map(|text| PathBuf::parse(text)).map(|folder| absolute(&folder)).collect()
     }
 
     pub fn find_claude(&self) -> Option<PathBuf> {

@@ -23,6 +23,7 @@ impl Chat {
         let own_rules = ["/etc/codex/rules".into(), self.hub.settings.codex_home().join("rules")];
         let load = |folder: &InFolder| Rules::load(own_rules.into_iter().chain(folder.project.trusted(".codex/rules")));
         Limits {
+            tools: self.tools(),
             approval: settings.approval_policy,
             is_planning: settings.mode == Mode::Plan,
             bounds,
@@ -57,6 +58,7 @@ impl Chat {
         let policy = if settings.mode == Mode::Plan { &planning } else { &settings.sandbox };
         // A configuration that cannot be read may hold domain rules.
         let configured = self.folder.as_ref().map_or(Some(Default::default()), |folder| folder.domains.clone());
-        self.hub.sandbox.bounds(policy, &settings.roots(), settings.domains.as_ref().or(configured.as_ref()))
+        let roots = [settings.roots(), self.hub.settings.added_folders()].concat();
+        self.hub.sandbox.bounds(policy, &roots, settings.domains.as_ref().or(configured.as_ref()))
     }
 }

@@ -1,18 +1,71 @@
 //! What the user has set up for a thread's agent.
 
-use super::Chat;
-use crate::protocol::RpcResult;
-use crate::setup::Setup;
+use std::path::Path;
+
+use super::settings::is_helper;
+use super::{Chat, Hub};
+use crate::policy::tools::Tools;
+use crate::protocol::{RpcResult, SandboxPolicy};
+use crate::setup::notify::{self, TurnEnded};
+use crate::setup::{Faults, Setup, Sources, inherited, mcp, paragraphs};
+
+/// A configuration that cannot be read is reported where the chat's limits meet it.
+fn sources<'a>(hub: &'a Hub, cwd: &Path) -> Sources<'a> {
+    Sources::read(&hub.settings, &hub.config, cwd).unwrap_or_else(|_| Sources::without_config(&hub.settings, cwd))
+}
 
 impl Chat {
     pub(super) async fn setup(&mut self) -> RpcResult<Setup> {
+        let mut found = Setup::default();
+        if !is_helper(&self.record.state) {
+            let (hub, cwd) = (self.hub.clone(), self.record.state.settings.cwd.clone());
+            let claude_folder = self.model_options()?.installation.config_folder(&hub.settings);
+            let reading = tokio::task::spawn_blocking(move || Setup::read(&Sources { claude_folder, ..sources(&hub, &cwd) }));
+            let (setup, faults) = reading.await.map_err(anyhow::Error::from)?;
+            found = setup;
+            for fault in faults {
+                if self.explained.insert(fault.clone()) {
+                    self.warn(&fault);
+                }
+            }
+        }
         let settings = &self.record.state.settings;
         Ok(Setup {
             base_instructions: settings.base_instructions.clone(),
-            instructions: settings.developer_instructions.clone(),
+            instructions: paragraphs(settings.developer_instructions.iter().cloned().chain(found.instructions)),
+            ..found
         })
     }
 
+    pub(super) fn tools(&self) -> Tools {
+        let (own, settings) = (&self.hub.settings, &self.record.state.settings);
+        let mut tools = Tools { approved: own.allowed_tools.clone(), filters: vec![] };
+        if own.codex_mcp_servers || own.app_mcp_servers || own.inherits_permissions {
+            let sources = sources(&self.hub, &settings.cwd);
+            let servers = mcp::configured(&sources, &mut Faults::default());
+            tools.filters.extend(servers.into_iter().map(|(name, server)| (name, server.filter)));
+            if !matches!(settings.sandbox, SandboxPolicy::ReadOnly { .. }) {
+                tools.approved.extend(inherited::allow_rules(&sources));
+            }
+        }
+        tools
+    }
+
     /// Runs after each turn that has completed. `asked` is the user's messages in it.
-    pub(super) fn after_turn(&self, _turn: &str, _asked: &[String], _answer: Option<&str>) {}
+    pub(super) fn after_turn(&self, turn: &str, asked: &[String], answer: Option<&str>) {
+        if self.hub.settings.codex_notify && !is_helper(&self.record.state) {
+            let cwd = &self.record.state.settings.cwd;
+            let event = TurnEnded {
+                thread_id: &self.record.id,
+                turn_id: turn,
+                cwd,
+                client: &self.record.state.originator,
+                input_messages: asked,
+                last_assistant_message: answer,
+            };
+            if let Err(fault) = notify::run(&sources(&self.hub, cwd), &event, self.hub.activity.begin()) {
+                self.warn(&format!("cannot run the `notify` program: {fault:#}"));
+            }
+        }
+    }
 }

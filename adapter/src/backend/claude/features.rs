@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::wire::{FlagSettings, Hook, Hooks, Initialize};
@@ -12,18 +12,21 @@ use crate::backend::TurnOptions;
 use crate::files;
 use crate::settings::Settings;
 
-pub fn add_to(command: &mut Command, settings: &Settings, options: &TurnOptions) -> Result<()> {
+pub fn add_to(command: &mut Command, settings: &Settings, _: &TurnOptions) -> Result<()> {
     // These wait for a dialog that Codex's clients are not shown.
     command.arg("--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode");
     // Claude Code writes here outside the sandbox, so no confined command may plant a link here.
     let private = settings.home().join("tmp");
     files::create_private_folder(&private).with_context(|| format!("cannot create {}", private.display()))?;
     command.env("CLAUDE_CODE_TMPDIR", private);
-    let fixed = json!({
-        "autoMode": { "classifyAllShell": true }, "useAutoModeDuringPlan": false, "disableSkillShellExecution": options.is_confined,
-    });
-    command.arg(format!("--settings={fixed}"));
     Ok(())
+}
+
+/// Claude Code takes one set of settings at its start, so `setup` passes these with the user's.
+pub fn fixed_settings(options: &TurnOptions) -> Value {
+    json!({
+        "autoMode": { "classifyAllShell": true }, "useAutoModeDuringPlan": false, "disableSkillShellExecution": options.is_confined,
+    })
 }
 
 /// What goes over standard input rather than the command line, which every user can read.

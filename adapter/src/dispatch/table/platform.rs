@@ -1,6 +1,6 @@
 //! The server itself, and what belongs to OpenAI's platform.
 
-use super::{Method, NO_ENTRIES, NOT_BUILT, refuse};
+use super::{Method, NO_ENTRIES, refuse};
 use crate::services::{account, handshake, platform};
 
 pub fn methods() -> Vec<Method> {
@@ -23,7 +23,7 @@ pub fn methods() -> Vec<Method> {
 }
 
 /// Each answer says that there is nothing, or that nothing was started.
-const EMPTY: [(&str, &str); 17] = [
+const EMPTY: [(&str, &str); 19] = [
     ("account/gatewayOAuth/cancel", "{}"),
     (
         "account/gatewayOAuth/read",
@@ -36,6 +36,8 @@ const EMPTY: [(&str, &str); 17] = [
     ("account/workspaceMessages/read", r#"{"featureEnabled":false,"messages":[]}"#),
     ("app/installed", r#"{"apps":[]}"#),
     ("app/list", NO_ENTRIES),
+    ("externalAgentConfig/detect", r#"{"items":[],"connectors":[]}"#),
+    ("externalAgentConfig/import/readHistories", r#"{"data":[],"connectors":[]}"#),
     ("marketplace/upgrade", r#"{"selectedMarketplaces":[],"upgradedRoots":[],"errors":[]}"#),
     ("plugin/installed", r#"{"marketplaces":[],"marketplaceLoadErrors":[]}"#),
     ("plugin/list", r#"{"marketplaces":[],"marketplaceLoadErrors":[],"featuredPluginIds":[]}"#),
@@ -90,14 +92,13 @@ const REFUSED: [(&str, &str); 8] = [
     ),
     (
         "Claude Code does not load Codex's plugins",
-        "marketplace/add marketplace/remove plugin/read plugin/install plugin/uninstall plugin/share/save
+        "marketplace/add marketplace/remove plugin/uninstall plugin/share/save
         plugin/share/updateTargets plugin/share/checkout plugin/share/delete",
     ),
     ("Claude Code runs commands only on its own machine", "environment/add* thread/environment/attach*"),
     ("feedback reports are for OpenAI's support", "feedback/upload feedback/save"),
     (
-        NOT_BUILT,
-        "externalAgentConfig/detect externalAgentConfig/import externalAgentConfig/import/recordHistory
-        externalAgentConfig/import/readHistories",
+        "Claude Code reads its own configuration, so there is nothing to import",
+        "externalAgentConfig/import externalAgentConfig/import/recordHistory",
     ),
 ];

@@ -22,6 +22,8 @@ pub struct Host {
     processes: process::Processes,
     watches: watch::Watches,
     searches: fuzzy::Searches,
+    pub(super) mcp: super::mcp::Pool,
+    pub(super) skills: super::skills::Watch,
 }
 
 impl Host {
@@ -30,13 +32,15 @@ impl Host {
         self.processes.close();
         self.watches.close();
         self.searches.close();
+        self.mcp.clear();
+        self.skills.close();
     }
 }
 
 /// As in Codex, `..` is resolved in the text, without a look at the disk.
 #[derive(Deserialize)]
 #[serde(try_from = "PathBuf")]
-pub struct AbsolutePath(PathBuf);
+pub struct AbsolutePath(pub PathBuf);
 
 impl TryFrom<PathBuf> for AbsolutePath {
     type Error = &'static str;

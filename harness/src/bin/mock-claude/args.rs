@@ -88,6 +88,10 @@ impl Args {
             self.resume.is_none() || self.session_id.is_none() || self.fork_session,
             "--session-id cannot be used with --resume, except for a fork"
         );
+        ensure!(
+            self.without_effect.settings.is_none() || !self.initialize_fields.iter().any(|field| field == "settings"),
+            "--initialize-fields=settings cannot be used with --settings."
+        );
         let skips_permissions =
             self.permission_mode == "bypassPermissions" || self.without_effect.allow_dangerously_skip_permissions;
         ensure!(!(skips_permissions && nix::unistd::geteuid().is_root()), "permissions cannot be skipped as root");
