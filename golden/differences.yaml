@@ -312,3 +312,8 @@
       - server/diagnostics.gauges[].name is app.requests.in_flight in Codex, core.threads.live in the adapter
       - server/diagnostics.gauges[].name is app.requests.queued in Codex, core.turns.active in the adapter
       - 'server/diagnostics.gauges[] is {name: core.threads.live, value: 1} in Codex, nothing in the adapter'
+
+- reason: Claude is given none of Codex's memories, so they are never ready.
+  in:
+    setup/empty:
+      - memory/status.v2Ready is true in Codex, false in the adapter

@@ -1,6 +1,5 @@
 //! What clients can choose from: modes and permission profiles.
 
-
 use serde::{Deserialize, Serialize};
 
 use super::Call;

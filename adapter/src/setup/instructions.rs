@@ -29,15 +29,23 @@ pub fn read(sources: &Sources, faults: &mut Faults) -> Vec<Document> {
     let is_plain_name = |name: &&str| Path::new(name).file_name().is_some_and(|plain| plain == *name);
     let names: Vec<_> =
         NAMES.into_iter().chain(fallbacks.filter_map(|name| name.as_str()).filter(is_plain_name)).collect();
-    let mut first_in =
-        |folder: &Path, names: &[&str]| names.iter().find_map(|name| Document::read(folder.join(name), faults));
+    let first_in = |folder: &Path, names: &[&str], faults: &mut Faults| {
+        names.iter().find_map(|name| Document::read(folder.join(name), faults))
+    };
     let home = sources.settings.codex_home();
-    let mut documents = Vec::from_iter(first_in(&home, &NAMES));
-    let mut room = sources.codex["project_doc_max_bytes"].as_u64().map_or(MAX_BYTES, |bytes| bytes as usize);
+    let mut documents = Vec::from_iter(first_in(&home, &NAMES, faults));
+    let limit = sources.codex["project_doc_max_bytes"].as_u64().map_or(MAX_BYTES, |bytes| bytes as usize);
+    let mut room = limit;
     for folder in sources.project.folders.iter().filter(|folder| **folder != home) {
-        let Some(document) = first_in(folder, &names) else { continue };
+        let Some(document) = first_in(folder, &names, faults) else { continue };
         let length = document.text.floor_char_boundary(room);
         room -= length;
+        if length < document.text.len() && limit > 0 {
+            let file = document.path.display();
+            faults.0.push(format!(
+                "Claude gets only the first {length} bytes of {file}. Raise `project_doc_max_bytes` for more."
+            ));
+        }
         documents.push(Document { length, ..document });
     }
     documents

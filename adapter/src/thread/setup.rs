@@ -20,7 +20,8 @@ impl Chat {
         if !is_helper(&self.record.state) {
             let (hub, cwd) = (self.hub.clone(), self.record.state.settings.cwd.clone());
             let claude_folder = self.model_options()?.installation.config_folder(&hub.settings);
-            let reading = tokio::task::spawn_blocking(move || Setup::read(&Sources { claude_folder, ..sources(&hub, &cwd) }));
+            let reading =
+                tokio::task::spawn_blocking(move || Setup::read(&Sources { claude_folder, ..sources(&hub, &cwd) }));
             let (setup, faults) = reading.await.map_err(anyhow::Error::from)?;
             found = setup;
             for fault in faults {

@@ -7,6 +7,7 @@ mod app;
 mod listener;
 mod profiles;
 mod sandbox;
+mod setup;
 mod terminal_client;
 
 use anyhow::Result;
@@ -29,6 +30,9 @@ fn main() -> Result<()> {
             "profiles::each_gets_its_own_credential_and_never_the_adapters",
             profiles::each_gets_its_own_credential_and_never_the_adapters,
         ),
+        trial("setup::each_instruction_file_arrives_once", setup::each_instruction_file_arrives_once),
+        trial("setup::a_custom_agent_is_a_subagent", setup::a_custom_agent_is_a_subagent),
+        trial("setup::an_http_server_serves_client_and_chat", setup::an_http_server_serves_client_and_chat),
         trial("sandbox::it_covers_every_way_to_run_a_command", sandbox::it_covers_every_way_to_run_a_command),
         trial("sandbox::stop_ends_a_command_gently_and_cleans_up", sandbox::stop_ends_a_command_gently_and_cleans_up),
         trial(

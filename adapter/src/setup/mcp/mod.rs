@@ -16,7 +16,7 @@ use super::sources::{entries, read_json};
 use super::{Faults, Sources};
 use crate::config::Table;
 use crate::policy::tools::ToolFilter;
-use crate::settings::Settings;
+use crate::settings::{Settings, from_home};
 pub use codex_form::CodexForm;
 
 pub type Servers = BTreeMap<String, Server>;
@@ -74,7 +74,7 @@ pub fn configured(sources: &Sources, faults: &mut Faults) -> Servers {
     if settings.app_mcp_servers {
         add(&sources.saved["mcp_servers"], "the App's settings", codex_form::read, faults);
     }
-    let named = settings.mcp_servers.as_ref().map(|text| named_servers(text.expose_secret(), settings));
+    let named = settings.mcp_servers.as_ref().map(|text| named_servers(text.expose_secret().trim()));
     let accepts = "CLAUDE_CODEX_MCP_SERVERS must be a JSON object of servers, or the path of a file that holds one";
     if let Some(table) = named.and_then(|named| faults.note(named.context(accepts))) {
         add(&table, "CLAUDE_CODEX_MCP_SERVERS", claude_form::read, faults);
@@ -86,8 +86,8 @@ pub fn for_agent(sources: &Sources, faults: &mut Faults) -> Servers {
     configured(sources, faults).into_iter().filter(|(_, server)| server.enabled).collect()
 }
 
-fn named_servers(text: &str, settings: &Settings) -> Result<Value> {
-    let file = text.strip_prefix("~/").map_or(text.into(), |rest| settings.environment.home().join(rest));
+fn named_servers(text: &str) -> Result<Value> {
+    let file = from_home(text);
     let table = match text {
         _ if text.starts_with('{') => serde_json::from_str(text)?,
         _ if file.is_file() => return read_servers_file(&file),
