@@ -202,6 +202,8 @@
 
 - reason: Claude Code reads its instruction files itself, and does not say which.
   in:
+    setup/agents-md:
+      - thread/start.instructionSources is [$home/.codex/AGENTS.override.md, $works… (141 bytes, sum 85c5f0ee) in Codex, [] in the adapter
     turn/project-instructions:
       - thread/start.instructionSources is [$workspace/AGENTS.md] in Codex, [] in the adapter
 
@@ -312,6 +314,12 @@
       - server/diagnostics.gauges[].name is app.requests.in_flight in Codex, core.threads.live in the adapter
       - server/diagnostics.gauges[].name is app.requests.queued in Codex, core.turns.active in the adapter
       - 'server/diagnostics.gauges[] is {name: core.threads.live, value: 1} in Codex, nothing in the adapter'
+
+- reason: The adapter warns once of a cut AGENTS.md, in its own words, and not of a total that it does not cap.
+  in:
+    setup/agents-md:
+      - warning.message is "Loaded only 13 of 27 bytes from `$works… (245 bytes, sum 9b38b88f) in Codex, "Claude gets only the first 13 bytes of $workspace/a/b/c/AGENTS.md. Raise `project_doc_max_bytes` for more." in the adapter
+      - only Codex has < warning
 
 - reason: Claude is given none of Codex's memories, so they are never ready.
   in:
