@@ -200,13 +200,6 @@
     turn/collaboration-mode:
       - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
 
-- reason: Claude Code reads its instruction files itself, and does not say which.
-  in:
-    setup/agents-md:
-      - thread/start.instructionSources is [$home/.codex/AGENTS.override.md, $works… (141 bytes, sum 85c5f0ee) in Codex, [] in the adapter
-    turn/project-instructions:
-      - thread/start.instructionSources is [$workspace/AGENTS.md] in Codex, [] in the adapter
-
 - reason: A chat cannot run on one of OpenAI's models, and a title thread that names one runs on a small Claude model.
   in:
     app/new-chat:

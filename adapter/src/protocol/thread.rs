@@ -127,7 +127,7 @@ pub struct ThreadStartResponse {
     pub sandbox: SandboxPolicy,
     pub reasoning_effort: Option<String>,
     pub runtime_workspace_roots: Vec<PathBuf>,
-    pub instruction_sources: [(); 0],
+    pub instruction_sources: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]

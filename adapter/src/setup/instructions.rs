@@ -51,6 +51,11 @@ pub fn read(sources: &Sources, faults: &mut Faults) -> Vec<Document> {
     documents
 }
 
+pub fn paths(sources: &Sources) -> Vec<PathBuf> {
+    let given = read(sources, &mut Faults::default()).into_iter().filter(|document| document.length > 0);
+    given.map(|document| document.path).collect()
+}
+
 /// A file that repeats an earlier one is left out.
 pub fn for_model(documents: &[Document]) -> impl Iterator<Item = String> {
     let mut seen = HashSet::new();

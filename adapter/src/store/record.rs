@@ -98,7 +98,7 @@ impl ThreadRecord {
             sandbox: settings.sandbox.clone(),
             reasoning_effort: settings.effort.clone(),
             runtime_workspace_roots: settings.roots(),
-            instruction_sources: [],
+            instruction_sources: vec![],
         }
     }
 }

@@ -101,7 +101,7 @@ impl Chat {
         notices: Vec<String>,
     ) -> Replied {
         self.subscribers.add(&client);
-        let opened = self.record.describe_opened(ThreadStatus::Idle);
+        let opened = self.describe_opened(ThreadStatus::Idle);
         let replied = reply.send(&opened);
         self.hub.clients.notify(&Notification::ThreadStarted { thread: &opened.thread });
         notices.iter().for_each(|notice| self.warn(notice));

@@ -34,7 +34,7 @@ impl Chat {
         let (turns, initial_turns_page, [turns_backwards_cursor, items_backwards_cursor]) =
             self.hub.store.run(read).await?;
 
-        let mut opened = self.record.describe_opened(self.status.borrow().clone());
+        let mut opened = self.describe_opened(self.status.borrow().clone());
         opened.thread.turns = turns;
         self.subscribers.add(&client);
         let replied = reply.send(&ThreadResumeResponse {

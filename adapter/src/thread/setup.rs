@@ -5,9 +5,9 @@ use std::path::Path;
 use super::settings::is_helper;
 use super::{Chat, Hub};
 use crate::policy::tools::Tools;
-use crate::protocol::{RpcResult, SandboxPolicy};
+use crate::protocol::{RpcResult, SandboxPolicy, ThreadStartResponse, ThreadStatus};
 use crate::setup::notify::{self, TurnEnded};
-use crate::setup::{Faults, Setup, Sources, inherited, mcp, paragraphs};
+use crate::setup::{Faults, Setup, Sources, inherited, instructions, mcp, paragraphs};
 
 /// A configuration that cannot be read is reported where the chat's limits meet it.
 fn sources<'a>(hub: &'a Hub, cwd: &Path) -> Sources<'a> {
@@ -36,6 +36,14 @@ impl Chat {
             instructions: paragraphs(settings.developer_instructions.iter().cloned().chain(found.instructions)),
             ..found
         })
+    }
+
+    pub(super) fn describe_opened(&self, status: ThreadStatus) -> ThreadStartResponse {
+        let mut opened = self.record.describe_opened(status);
+        if !is_helper(&self.record.state) {
+            opened.instruction_sources = instructions::paths(&sources(&self.hub, &self.record.state.settings.cwd));
+        }
+        opened
     }
 
     pub(super) fn tools(&self) -> Tools {

@@ -30,12 +30,12 @@ pub struct Fields<'a> {
     append_system_prompt: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     append_subagent_system_prompt: Option<&'a str>,
-    #[serde(skip_serializing_if = "Agents::is_empty")]
-    agents: Agents,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agents: Option<&'a Agents>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     mcp_servers: BTreeMap<&'a str, ServerEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    settings: Option<ClaudeSettings<'a>>,
+    settings: Option<Box<ClaudeSettings<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -73,9 +73,10 @@ pub fn fields(options: &TurnOptions) -> Fields<'_> {
         system_prompt: setup.base_instructions.as_deref().map(|text| [text]),
         append_system_prompt: setup.instructions.as_deref(),
         append_subagent_system_prompt: setup.from_files.as_deref(),
-        agents: setup.agents.clone(),
+        agents: Some(&setup.agents).filter(|agents| !agents.is_empty()),
         mcp_servers: setup.mcp_servers.iter().map(|(name, server)| (name.as_str(), entry(server))).collect(),
-        settings: claude_settings(setup).map(|own| ClaudeSettings { fixed: features::fixed_settings(options), ..own }),
+        settings: claude_settings(setup)
+            .map(|own| Box::new(ClaudeSettings { fixed: features::fixed_settings(options), ..own })),
     }
 }
 
