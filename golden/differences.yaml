@@ -314,6 +314,12 @@
       - warning.message is "Loaded only 13 of 27 bytes from `$works… (245 bytes, sum 9b38b88f) in Codex, "Claude gets only the first 13 bytes of $workspace/a/b/c/AGENTS.md. Raise `project_doc_max_bytes` for more." in the adapter
       - only Codex has < warning
 
+- reason: Both ignore a project's `notify`. The adapter reads few keys of that file, and warns of none that it passes over.
+  in:
+    setup/notify:
+      - only Codex has < configWarning
+      - only Codex has < warning
+
 - reason: Claude is given none of Codex's memories, so they are never ready.
   in:
     setup/empty:

@@ -35,7 +35,7 @@ pub struct Fields<'a> {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     mcp_servers: BTreeMap<&'a str, ServerEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    settings: Option<Box<ClaudeSettings<'a>>>,
+    settings: Option<ClaudeSettings<'a>>,
 }
 
 #[derive(Serialize)]
@@ -75,8 +75,7 @@ pub fn fields(options: &TurnOptions) -> Fields<'_> {
         append_subagent_system_prompt: setup.from_files.as_deref(),
         agents: Some(&setup.agents).filter(|agents| !agents.is_empty()),
         mcp_servers: setup.mcp_servers.iter().map(|(name, server)| (name.as_str(), entry(server))).collect(),
-        settings: claude_settings(setup)
-            .map(|own| Box::new(ClaudeSettings { fixed: features::fixed_settings(options), ..own })),
+        settings: claude_settings(setup).map(|own| ClaudeSettings { fixed: features::fixed_settings(options), ..own }),
     }
 }
 
