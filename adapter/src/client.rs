@@ -192,6 +192,14 @@ impl Audience {
         !self.0.lock().iter().any(|client| client.is_connected())
     }
 
+    pub fn members(&self) -> Vec<Arc<Client>> {
+        self.0.lock().clone()
+    }
+
+    pub fn has_desktop_app(&self) -> bool {
+        self.0.lock().iter().any(|client| client.is_desktop_app())
+    }
+
     pub fn notify(&self, notification: &impl Notice) {
         self.0.lock().iter().for_each(|client| client.notify(notification));
     }

@@ -44,6 +44,7 @@ pub struct Config {
 }
 
 /// The configuration as it holds in one folder.
+#[derive(Clone)]
 pub struct InFolder {
     pub project: Project,
     pub domains: Option<Domains>,

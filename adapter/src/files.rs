@@ -37,7 +37,10 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a regular file"));
     }
     if about.len() > limit {
-        return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
+        return Err(io::Error::other(match limit >> 20 {
+            0 => format!("it is larger than {} KiB", limit >> 10),
+            mebibytes => format!("it is larger than {mebibytes} MiB"),
+        }));
     }
     let mut content = Vec::new();
     File::open(path)?.take(limit).read_to_end(&mut content)?;

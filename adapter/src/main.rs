@@ -4,6 +4,7 @@
 mod activity;
 mod awake;
 mod backend;
+mod child;
 mod cli;
 mod client;
 mod config;
@@ -25,6 +26,7 @@ mod setup;
 mod store;
 mod thread;
 mod transport;
+mod worktree;
 
 use std::process::ExitCode;
 

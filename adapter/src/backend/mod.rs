@@ -1,6 +1,7 @@
 //! What runs a thread's turns. A backend emits one event type and knows no client.
 
 mod claude;
+mod event;
 mod model;
 mod prompt;
 
@@ -9,26 +10,39 @@ use std::path::PathBuf;
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::policy::Action;
-use crate::protocol::{Item, Tokens, TurnError};
 use crate::setup::Setup;
 pub use claude::{ClaudeCode, ModelReport};
+pub use event::*;
 pub use model::ModelOptions;
 pub use prompt::{Part, Prompt};
+
+pub const FORGOTTEN: &str =
+    "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
 
 /// One thread's conversation with an agent.
 #[async_trait]
 pub trait Backend: Send + Sync {
     /// Gets ready for a turn, so that its first answer comes sooner.
-    async fn prepare(&mut self, options: &TurnOptions);
+    fn prepare(&mut self, _options: &TurnOptions) {}
 
     /// Starts a turn. Whatever goes wrong, an [`Event::Finished`] follows.
-    async fn start(&mut self, prompt: Prompt, options: &TurnOptions);
+    fn start(&mut self, prompt: Prompt, options: &TurnOptions);
 
     /// Adds a message to the running turn.
-    fn steer(&mut self, prompt: Prompt);
+    fn steer(&mut self, _prompt: Prompt) {}
+
+    /// Tells the agent something after its next tool call, if the turn has one.
+    fn whisper(&mut self, _text: String) {}
+
+    /// Changes the running turn's model, effort or reviewer. Returns false if that cannot be done.
+    fn adjust(&mut self, _options: &TurnOptions) -> bool {
+        false
+    }
 
     fn interrupt(&mut self);
+
+    /// Stops a subagent, or the background command with this item.
+    fn stop_task(&mut self, id: &str);
 
     fn decide(&mut self, request: &str, verdict: Verdict);
 
@@ -40,10 +54,18 @@ pub trait Backend: Send + Sync {
     fn next_event(&mut self) -> Option<Event>;
 
     /// Whether work goes on outside a turn.
-    fn has_background_work(&self) -> bool;
+    fn has_background_work(&self) -> bool {
+        false
+    }
 
-    /// Ends the agent's process, and with it any turn, without an event. The conversation stays.
-    async fn stop(&mut self);
+    /// Ends the agent's process, and with it any turn and background work, without an event. The conversation stays.
+    async fn stop(&mut self) {}
+
+    /// Copies the conversation up to the last of these checkpoints that it has, and returns the
+    /// copy's name. Returns `None` if it has none of them.
+    async fn branch(&mut self, _checkpoints: Vec<String>) -> anyhow::Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,74 +78,10 @@ pub struct TurnOptions {
     pub answer_only: bool,
     /// Whether the project's own settings, hooks and MCP servers may take effect.
     pub trusts_project: bool,
+    pub tools: Vec<ToolServer>,
+    pub is_planning: bool,
     pub is_confined: bool,
     pub auto_review: bool,
     /// What the agent is told about its limits.
     pub briefing: String,
-}
-
-#[derive(Debug)]
-#[cfg_attr(test, derive(serde::Serialize))]
-pub enum Event {
-    /// The agent began a turn by itself, because background work ended.
-    Woke,
-    /// The name under which the conversation can be resumed.
-    Session(String),
-    /// The agent has read the prompt with this id.
-    PromptTaken(String),
-    ItemStarted(Item),
-    Delta {
-        item: String,
-        text: String,
-    },
-    ItemCompleted(Item),
-    /// The item's text came from a broken stream and is no part of the answer.
-    ItemVoided(String),
-    Permission(PermissionRequest),
-    PermissionWithdrawn(String),
-    Usage {
-        call: Tokens,
-        context_window: Option<u64>,
-    },
-    Retrying(TurnError),
-    Notice(String),
-    Finished(Outcome),
-    BackgroundWorkChanged,
-}
-
-#[derive(Debug)]
-#[cfg_attr(test, derive(serde::Serialize))]
-pub struct PermissionRequest {
-    pub id: String,
-    /// The open item that shows the action.
-    pub item: String,
-    #[cfg_attr(test, serde(skip))]
-    pub action: Action,
-    /// Why the agent wants to leave the sandbox.
-    pub reason: Option<String>,
-    /// Whether one of the user's rules for the agent wants them asked.
-    pub has_ask_rule: bool,
-    /// The agent offers to have this judged by its own reviewer. If that is not wanted, it asks again.
-    pub is_offer_to_review: bool,
-}
-
-pub enum Verdict {
-    Allow,
-    /// Runs a command behind the words of `launcher`.
-    Confine {
-        launcher: Vec<String>,
-        after_denial: String,
-    },
-    /// Holds what the agent is told.
-    Deny(String),
-    Review,
-    NoReview,
-}
-
-#[derive(Debug)]
-#[cfg_attr(test, derive(serde::Serialize))]
-pub enum Outcome {
-    Completed,
-    Interrupted,
-    Failed(TurnError),
 }

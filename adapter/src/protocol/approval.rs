@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CommandAction, LOCAL_ENVIRONMENT, shell_invocation};
+use super::{CommandAction, ElicitationForm, LOCAL_ENVIRONMENT, UserQuestion, shell_invocation};
 
 #[derive(Serialize)]
 pub struct ServerRequest {
@@ -36,7 +36,26 @@ pub enum Ask {
         grant_root: (),
     },
     #[serde(rename = "mcpServer/elicitation/request")]
-    Elicitation(Elicitation),
+    Elicitation {
+        thread_id: String,
+        turn_id: Option<String>,
+        server_name: String,
+        #[serde(flatten)]
+        form: ElicitationForm,
+        #[serde(rename = "_meta")]
+        meta: Option<ToolApproval>,
+    },
+    #[serde(rename = "item/tool/requestUserInput")]
+    Questions { thread_id: String, turn_id: String, item_id: String, is_blocking: bool, questions: Vec<UserQuestion> },
+    #[serde(rename = "item/tool/call")]
+    Tool {
+        thread_id: String,
+        turn_id: String,
+        call_id: String,
+        namespace: Option<String>,
+        tool: String,
+        arguments: Value,
+    },
 }
 
 impl Ask {
@@ -57,47 +76,30 @@ impl Ask {
             available_decisions: vec![Decision::Accept, lasting, Decision::Cancel],
         }
     }
-}
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Elicitation {
-    thread_id: String,
-    turn_id: String,
-    server_name: String,
-    mode: &'static str,
-    message: String,
-    requested_schema: Value,
-    #[serde(rename = "_meta")]
-    meta: ToolApproval,
-}
-
-/// Makes clients draw an elicitation as the approval of a tool call.
-#[derive(Serialize)]
-struct ToolApproval {
-    codex_approval_kind: &'static str,
-    persist: &'static str,
-    tool_params: Value,
-    reason: Option<String>,
-}
-
-impl Elicitation {
-    pub fn for_tool(about: AskAbout, server: &str, tool: &str, tool_params: Value) -> Self {
-        Self {
+    pub fn mcp_tool(about: AskAbout, server: &str, tool: &str, tool_params: Value) -> Self {
+        Self::Elicitation {
             thread_id: about.thread_id,
-            turn_id: about.turn_id,
+            turn_id: Some(about.turn_id),
             server_name: server.into(),
-            mode: "form",
-            message: format!("Allow the {server} MCP server to run tool \"{tool}\"?"),
-            requested_schema: serde_json::json!({ "type": "object", "properties": {} }),
-            meta: ToolApproval {
+            form: ElicitationForm::new(format!("Allow the {server} MCP server to run tool \"{tool}\"?"), None),
+            meta: Some(ToolApproval {
                 codex_approval_kind: "mcp_tool_call",
                 persist: "session",
                 tool_params,
                 reason: about.reason,
-            },
+            }),
         }
     }
+}
+
+/// Makes clients draw an elicitation as the approval of a tool call.
+#[derive(Serialize)]
+pub struct ToolApproval {
+    codex_approval_kind: &'static str,
+    persist: &'static str,
+    tool_params: Value,
+    reason: Option<String>,
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,12 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{ClientToolCall, CollabCall, CommandExecution, McpToolCall, SubagentActivity, ToolOutput, new_id};
+
+/// At the end of an answer, this keeps the App from notifying the user. Other clients would print it.
+pub const QUIET_MARK: &str =
+    "<heartbeat><decision>DONT_NOTIFY</decision><message>Background work goes on.</message></heartbeat>";
+
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Item {
     pub id: String,
@@ -35,9 +41,38 @@ pub enum ItemBody {
         status: ItemStatus,
     },
     McpToolCall(McpToolCall),
+    DynamicToolCall(ClientToolCall),
+    FunctionCallOutput(ToolOutput),
+    CollabAgentToolCall(CollabCall),
+    SubAgentActivity(SubagentActivity),
+    Plan {
+        text: String,
+    },
+    ImageView {
+        path: PathBuf,
+    },
+    WebSearch {
+        query: String,
+        action: WebAction,
+    },
+    ContextCompaction {},
+    EnteredReviewMode {
+        review: String,
+    },
+    ExitedReviewMode {
+        review: String,
+    },
 }
 
 impl Item {
+    pub fn new(body: ItemBody) -> Self {
+        Self { id: new_id(), body }
+    }
+
+    pub fn user_text(text: String) -> Self {
+        Self::new(ItemBody::UserMessage { client_id: None, content: vec![UserInput::text(text)] })
+    }
+
     pub fn agent_message(id: String, text: String, phase: Option<Phase>) -> Self {
         Self { id, body: ItemBody::AgentMessage { text, phase, memory_citation: () } }
     }
@@ -50,6 +85,7 @@ impl Item {
     /// Records how long the item took, if it ran and is of a kind that says so.
     pub fn set_duration(&mut self, elapsed_ms: i64) {
         if let ItemBody::CommandExecution(CommandExecution { duration_ms, exit_code: Some(_), .. })
+        | ItemBody::DynamicToolCall(ClientToolCall { duration_ms, .. })
         | ItemBody::McpToolCall(McpToolCall { duration_ms, .. }) = &mut self.body
         {
             *duration_ms = Some(elapsed_ms);
@@ -63,9 +99,12 @@ impl Item {
                 *status = ending;
             }
             // The protocol has no declined tool call.
-            ItemBody::McpToolCall(call) if ending == ItemStatus::Declined => call.status = ItemStatus::Failed,
-            ItemBody::McpToolCall(call) => call.status = ending,
-            ItemBody::UserMessage { .. } | ItemBody::AgentMessage { .. } | ItemBody::Reasoning { .. } => {}
+            ItemBody::McpToolCall(McpToolCall { status, .. })
+            | ItemBody::DynamicToolCall(ClientToolCall { status, .. })
+            | ItemBody::CollabAgentToolCall(CollabCall { status, .. }) => {
+                *status = if ending == ItemStatus::Declined { ItemStatus::Failed } else { ending };
+            }
+            _ => {}
         }
     }
 }
@@ -87,34 +126,6 @@ pub enum ItemStatus {
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct CommandExecution {
-    pub command: String,
-    pub cwd: PathBuf,
-    pub process_id: (),
-    pub source: CommandSource,
-    pub status: ItemStatus,
-    /// The App shows this in place of `command`, so one action holds the whole line.
-    pub command_actions: [CommandAction; 1],
-    pub aggregated_output: Option<String>,
-    pub exit_code: Option<i32>,
-    pub duration_ms: Option<i64>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum CommandSource {
-    Agent,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub enum CommandAction {
-    Read { command: String, name: String, path: PathBuf },
-    Unknown { command: String },
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct FileChange {
     pub path: PathBuf,
     pub kind: ChangeKind,
@@ -127,36 +138,6 @@ pub struct FileChange {
 pub enum ChangeKind {
     Add,
     Update { move_path: () },
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct McpToolCall {
-    pub server: String,
-    pub tool: String,
-    pub status: ItemStatus,
-    pub arguments: Value,
-    pub result: Option<McpResult>,
-    pub error: Option<McpError>,
-    pub duration_ms: Option<i64>,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct McpResult {
-    pub content: Vec<McpContent>,
-    pub structured_content: (),
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub enum McpContent {
-    Text { text: String },
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct McpError {
-    pub message: String,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -188,13 +169,23 @@ pub enum UserInput {
     },
 }
 
-pub const SHELL: &str = "/bin/bash";
+impl UserInput {
+    pub fn text(text: String) -> Self {
+        Self::Text { text, text_elements: vec![] }
+    }
 
-/// A command line in the form that clients take apart again to show it.
-pub fn shell_invocation(line: &str) -> String {
-    shell_words(&[SHELL, "-c", line])
+    /// What the user typed, without attachments.
+    pub fn typed(input: &[Self]) -> String {
+        input
+            .iter()
+            .filter_map(|part| if let Self::Text { text, .. } = part { Some(text.as_str()) } else { None })
+            .collect()
+    }
 }
 
-pub fn shell_words(words: &[&str]) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words.iter().copied()).expect("only a NUL can fail, and it is allowed")
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum WebAction {
+    Search { query: String },
+    OpenPage { url: String },
 }

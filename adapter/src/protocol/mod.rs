@@ -2,26 +2,40 @@
 //!
 //! A field of type `()` is one that Codex's clients expect and that is always null for us.
 
+mod agenda;
 mod approval;
+mod command;
 mod history;
+mod hook;
 mod item;
 mod library;
 mod notification;
 mod permissions;
+mod question;
+mod review;
 mod rpc;
 mod settings;
+mod subagent;
 mod thread;
+mod tool;
 mod turn;
 
+pub use agenda::*;
 pub use approval::*;
+pub use command::*;
 pub use history::*;
+pub use hook::*;
 pub use item::*;
 pub use library::*;
 pub use notification::*;
 pub use permissions::*;
+pub use question::*;
+pub use review::*;
 pub use rpc::*;
 pub use settings::*;
+pub use subagent::*;
 pub use thread::*;
+pub use tool::*;
 pub use turn::*;
 
 use std::time::{SystemTime, UNIX_EPOCH};

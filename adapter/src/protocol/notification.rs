@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::{Thread, ThreadSettings, ThreadStatus, TokenUsage, Turn, TurnError};
+use super::{FileChange, PlanStep, Thread, ThreadSettings, ThreadStatus, TokenUsage, Turn, TurnError};
 
 /// The turn that an event belongs to.
 #[derive(Clone, Copy, Serialize)]
@@ -55,6 +55,7 @@ notifications! {
         status: &'a str, server_name: &'a str, installation_id: &'a str, environment_id: ()
     }
     "deprecationNotice" => Deprecation { summary: &'a str, details: () }
+    "configWarning" => ConfigWarning { summary: &'a str, details: () }
     "warning" => Warning { thread_id: &'a str, message: &'a str }
     "error" => Error { #[serde(flatten)] at: InTurn<'a>, error: &'a TurnError, will_retry: bool }
     "serverRequest/resolved" => RequestResolved { thread_id: &'a str, request_id: i64 }
@@ -66,7 +67,7 @@ notifications! {
     }
     "thread/name/updated" => NameUpdated { thread_id: &'a str, thread_name: &'a str }
     "thread/tokenUsage/updated" => UsageUpdated { #[serde(flatten)] at: InTurn<'a>, token_usage: &'a TokenUsage }
-    "thread/goal/cleared" => GoalCleared { thread_id: &'a str }
+    "thread/reverted" => Reverted { thread_id: &'a str }
     "thread/archived" => Archived { thread_id: &'a str }
     "thread/unarchived" => Unarchived { thread_id: &'a str }
     "thread/deleted" => Deleted { thread_id: &'a str }
@@ -74,10 +75,19 @@ notifications! {
 
     "turn/started" => TurnStarted { thread_id: &'a str, turn: &'a Turn }
     "turn/completed" => TurnCompleted { thread_id: &'a str, turn: &'a Turn }
+    "turn/plan/updated" => Checklist { #[serde(flatten)] at: InTurn<'a>, plan: &'a [PlanStep], explanation: () }
+    "turn/diff/updated" => Diff { #[serde(flatten)] at: InTurn<'a>, diff: &'a str }
 
     "item/started" => ItemStarted { #[serde(flatten)] at: InTurn<'a>, item: &'a RawValue, started_at_ms: i64 }
     "item/completed" => ItemCompleted { #[serde(flatten)] at: InTurn<'a>, item: &'a RawValue, completed_at_ms: i64 }
     "item/agentMessage/delta" => MessageDelta { #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, delta: &'a str }
+    "item/plan/delta" => PlanDelta { #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, delta: &'a str }
+    "item/commandExecution/outputDelta" => OutputDelta {
+        #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, delta: &'a str
+    }
+    "item/fileChange/patchUpdated" => PatchUpdated {
+        #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, changes: &'a [FileChange]
+    }
     "item/reasoning/summaryPartAdded" => SummaryPartAdded {
         #[serde(flatten)] at: InTurn<'a>, item_id: &'a str, summary_index: u8
     }

@@ -51,6 +51,7 @@ pub struct RpcError {
 #[serde(untagged)]
 pub enum ErrorData {
     ConfigWrite { config_write_error_code: &'static str },
+    Turn(Box<super::TurnError>),
 }
 
 impl RpcError {

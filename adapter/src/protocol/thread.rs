@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{CollaborationMode, Page, SandboxPolicy, Section, SettingsChange, SharedSettings, Turn, TurnsQuery};
+use super::{
+    ClientTool, CollaborationMode, Page, SandboxPolicy, Section, SettingsChange, SharedSettings, Turn, TurnsQuery,
+};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -96,6 +98,7 @@ pub enum ThreadStatus {
 #[serde(rename_all = "camelCase")]
 pub enum ActiveFlag {
     WaitingOnApproval,
+    WaitingOnUserInput,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -112,6 +115,7 @@ pub struct ThreadStartParams {
     #[serde(flatten)]
     pub change: SettingsChange,
     pub config: Option<Map<String, Value>>,
+    pub dynamic_tools: Option<Vec<ClientTool>>,
     pub ephemeral: Option<bool>,
     pub history_mode: Option<HistoryMode>,
     pub project_id: Option<String>,
@@ -155,10 +159,38 @@ pub struct ThreadResumeResponse {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ThreadSettingsUpdateParams {
+pub struct ThreadForkParams {
     pub thread_id: String,
     #[serde(flatten)]
     pub change: SettingsChange,
+    pub config: Option<Map<String, Value>>,
+    pub last_turn_id: Option<String>,
+    pub before_turn_id: Option<String>,
+    #[serde(default)]
+    pub ephemeral: bool,
+    #[serde(default)]
+    pub exclude_turns: bool,
+    pub thread_source: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RevertParams {
+    pub before_turn_id: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RevertResponse {
+    pub thread: Thread,
+    pub turns_backwards_cursor: Option<String>,
+    pub items_backwards_cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RollbackParams {
+    pub num_turns: std::num::NonZeroU32,
 }
 
 #[derive(Deserialize)]

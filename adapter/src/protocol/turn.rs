@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{SettingsChange, UserInput};
+use super::{ReasoningSummary, Reviewer, SettingsChange, ToolOutput, UserInput};
 
 /// A turn apart from its items.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -81,7 +81,15 @@ pub enum ErrorInfo {
     BadRequest,
     InternalServerError,
     ResponseStreamDisconnected { http_status_code: Option<u16> },
+    ActiveTurnNotSteerable { turn_kind: Unsteerable },
     Other,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Unsteerable {
+    Review,
+    Compact,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
@@ -116,7 +124,7 @@ impl AddAssign for Tokens {
 }
 
 /// What the user says, to start a turn or to steer one.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Submission {
     pub input: Vec<UserInput>,
@@ -137,16 +145,16 @@ pub enum ContextKind {
     Application,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnStartParams {
-    pub thread_id: String,
     #[serde(flatten)]
     pub submission: Submission,
     #[serde(flatten)]
     pub change: SettingsChange,
     pub root_turn_id: Option<String>,
     pub output_schema: Option<Value>,
+    pub tool_output: Option<ToolOutput>,
 }
 
 #[derive(Serialize)]
@@ -164,7 +172,6 @@ impl TurnStartResponse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnSteerParams {
-    pub thread_id: String,
     #[serde(flatten)]
     pub submission: Submission,
     pub expected_turn_id: String,
@@ -179,6 +186,38 @@ pub struct TurnSteerResponse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnInterruptParams {
-    pub thread_id: String,
     pub turn_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnSettingsParams {
+    pub turn_id: String,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub summary: Option<ReasoningSummary>,
+    pub approvals_reviewer: Option<Reviewer>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "camelCase")]
+pub enum TurnSettingsResponse {
+    Applied,
+    TargetUnavailable,
+}
+
+/// One line of the agent's checklist.
+#[derive(Debug, Serialize)]
+pub struct PlanStep {
+    pub step: String,
+    pub status: StepStatus,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum StepStatus {
+    Pending,
+    #[serde(alias = "in_progress")]
+    InProgress,
+    Completed,
 }

@@ -13,7 +13,10 @@ const MAX_ITEM_IDS: usize = 100;
 pub async fn read(call: Call, params: ThreadReadParams) -> RpcResult<ThreadReadResponse> {
     let record = existing(&call, &params.thread_id).await?;
     let mut turns = vec![];
-    if params.include_turns {
+    // The App waits for ever for a subagent's turns, though it does not ask for them.
+    if let (Some(key), Some(_), true) = (record.key, &record.state.parent, call.client.is_desktop_app()) {
+        turns = call.hub.store.run(move |database| database.all_turns(key)).await?;
+    } else if params.include_turns {
         if record.state.ephemeral {
             return Err(RpcError::invalid("ephemeral threads do not support includeTurns"));
         }
@@ -82,15 +85,6 @@ pub(super) async fn keep(call: &Call, id: &str) -> RpcResult<()> {
     Ok(call.hub.with_thread(id, |chat| chat.keep().boxed()).await.unwrap_or(Ok(()))?)
 }
 
-/// A loaded thread as its task has it, or else as it is stored.
-pub(super) async fn find(call: &Call, id: &str) -> RpcResult<Option<ThreadRecord>> {
-    if let Some(record) = call.hub.with_thread(id, |chat| chat.refreshed().boxed()).await {
-        return Ok(Some(record?));
-    }
-    let id = id.to_owned();
-    Ok(call.hub.store.run(move |database| database.thread(&id)).await?)
-}
-
 pub(super) fn describe(call: &Call, record: ThreadRecord) -> Thread {
     let status = call.hub.status(&record.id);
     record.describe(status)
@@ -108,7 +102,7 @@ pub(super) fn warn_of_full_history(call: &Call, record: &ThreadRecord, instead: 
 
 pub(super) async fn existing(call: &Call, id: &str) -> RpcResult<ThreadRecord> {
     let id = thread_id(id)?;
-    find(call, &id).await?.ok_or_else(|| RpcError::invalid(format!("thread not loaded: {id}")))
+    call.hub.find(&id).await?.ok_or_else(|| RpcError::invalid(format!("thread not loaded: {id}")))
 }
 
 pub(super) async fn stored_key(call: &Call, id: &str, method: &str) -> RpcResult<ThreadKey> {

@@ -1,37 +1,68 @@
-//! Requests that a loaded thread's task carries out.
+//! Requests that a thread's task carries out.
 
 use futures_util::future::{BoxFuture, FutureExt};
+use serde::Deserialize;
 
+use super::catalog::ListParams;
 use super::{Call, thread_id, thread_not_found};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
-use crate::thread::Chat;
+use crate::thread::{Chat, Terminal};
 
-pub async fn start(call: Call, params: TurnStartParams, reply: Reply<TurnStartResponse>) -> RpcResult<Replied> {
-    on_thread(&call, thread_id(&params.thread_id)?, |chat| chat.start_turn(params, reply).boxed()).await
+/// Params that name their thread.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OnThread<P> {
+    thread_id: String,
+    #[serde(flatten)]
+    params: P,
 }
 
-pub async fn steer(call: Call, params: TurnSteerParams, reply: Reply<TurnSteerResponse>) -> RpcResult<Replied> {
+type Job<P, R> = for<'a> fn(&'a mut Chat, P, Reply<R>) -> BoxFuture<'a, RpcResult<Replied>>;
+
+/// The handler that gives a request to its thread, which must be loaded.
+pub fn on_loaded<P: Send + 'static, R: 'static>(
+    job: Job<P, R>,
+) -> impl Fn(Call, OnThread<P>, Reply<R>) -> BoxFuture<'static, RpcResult<Replied>> {
+    move |call, OnThread { thread_id: id, params }, reply| {
+        Box::pin(async move {
+            let id = thread_id(&id)?;
+            call.hub
+                .with_thread(&id, move |chat| job(chat, params, reply))
+                .await
+                .unwrap_or_else(|| Err(thread_not_found(&id)))
+        })
+    }
+}
+
+/// The same, but a stored thread is loaded for it.
+pub fn on_any<P: Send + 'static, R: 'static>(
+    job: Job<P, R>,
+) -> impl Fn(Call, OnThread<P>, Reply<R>) -> BoxFuture<'static, RpcResult<Replied>> {
+    move |call, request, reply| {
+        Box::pin(async move {
+            call.hub.reload(&thread_id(&request.thread_id)?).await?;
+            on_loaded(job)(call, request, reply).await
+        })
+    }
+}
+
+pub async fn terminals(call: Call, request: OnThread<ListParams>) -> RpcResult<List<Terminal>> {
+    let id = thread_id(&request.thread_id)?;
+    let terminals = call.hub.with_thread(&id, |chat| async { chat.terminals() }.boxed()).await;
+    request.params.page(terminals.ok_or_else(|| thread_not_found(&id))?)
+}
+
+pub async fn queue(call: Call, request: OnThread<ListParams>) -> RpcResult<List<Queued>> {
+    let id = thread_id(&request.thread_id)?;
+    let queue = match call.hub.find(&id).await?.ok_or_else(|| RpcError::no_rollout(&id))?.key {
+        Some(key) => call.hub.store.run(move |database| database.extras(key)).await?.queue,
+        None => vec![],
+    };
+    request.params.page(queue)
+}
+
+pub async fn goal(call: Call, params: ThreadIdParams) -> RpcResult<GoalResponse> {
     let id = thread_id(&params.thread_id)?;
-    on_thread(&call, id, |chat| async { Ok(reply.send(&chat.steer(params)?)) }.boxed()).await
-}
-
-pub async fn interrupt(call: Call, params: TurnInterruptParams, reply: Reply<Empty>) -> RpcResult<Replied> {
-    on_thread(&call, thread_id(&params.thread_id)?, |chat| chat.interrupt(params.turn_id, reply).boxed()).await
-}
-
-pub async fn update_settings(
-    call: Call,
-    params: ThreadSettingsUpdateParams,
-    reply: Reply<Empty>,
-) -> RpcResult<Replied> {
-    on_thread(&call, thread_id(&params.thread_id)?, |chat| chat.update_settings(params.change, reply).boxed()).await
-}
-
-async fn on_thread(
-    call: &Call,
-    id: String,
-    job: impl for<'a> FnOnce(&'a mut Chat) -> BoxFuture<'a, RpcResult<Replied>> + Send + 'static,
-) -> RpcResult<Replied> {
-    call.hub.with_thread(&id, job).await.unwrap_or_else(|| Err(thread_not_found(&id)))
+    Ok(GoalResponse { goal: call.hub.find(&id).await?.ok_or_else(|| thread_not_found(&id))?.state.goal })
 }

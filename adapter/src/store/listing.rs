@@ -30,7 +30,7 @@ pub struct ThreadFilter {
     pub ancestor: Option<String>,
 }
 
-const DESCENDS: &str = "id IN (
+pub(super) const DESCENDS: &str = "id IN (
     WITH RECURSIVE family (member) AS (
         SELECT id FROM threads WHERE parent = :ancestor UNION SELECT id FROM threads, family WHERE parent = member
     ) SELECT member FROM family)";

@@ -1,7 +1,9 @@
 //! Threads, turns and items in SQLite. Several servers may share one database.
 
 mod attachments;
+mod branching;
 mod claims;
+mod extras;
 mod filing;
 mod listing;
 mod paging;
@@ -25,14 +27,16 @@ use serde::de::DeserializeOwned;
 
 use crate::files;
 use crate::protocol::RpcResult;
+pub use branching::{Bookmark, Cut, Kept};
 use claims::Claims;
+pub use extras::Extras;
 pub use filing::Filing;
 pub use listing::ThreadFilter;
 pub use paging::Window;
 pub use record::{ThreadKey, ThreadRecord, ThreadState};
 pub use search::{Message, Reader, fold};
 pub use settings::ChatSettings;
-pub use turns::{ItemKind, ItemRow, StoredTurn};
+pub use turns::{ItemKind, ItemRow, StoredTurn, TurnChange};
 
 /// Not `state.sqlite`: the TypeScript adapter keeps a file of that name in the same folder.
 const FILE_NAME: &str = "threads.sqlite";

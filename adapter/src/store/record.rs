@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ChatSettings, Filing};
 use crate::protocol::*;
+use crate::worktree::Worktree;
 
 pub type ThreadKey = i64;
 
@@ -42,9 +43,50 @@ pub struct ThreadState {
     /// Set for a subagent's thread, which is listed only when asked for.
     pub parent: Option<Parent>,
     pub forked_from: Option<String>,
+    /// The chat that started this one with its leader tools.
+    pub leader: Option<String>,
+    pub worktree: Option<Worktree>,
+    pub goal: Option<Goal>,
+}
+
+impl ThreadState {
+    pub fn new(settings: ChatSettings, originator: String, cli_version: String) -> Self {
+        let now = now_ms();
+        Self {
+            created_ms: now,
+            updated_ms: now,
+            recency_ms: now,
+            preview: String::new(),
+            originator,
+            cli_version,
+            thread_source: None,
+            history_mode: HistoryMode::default(),
+            ephemeral: false,
+            settings,
+            session: None,
+            usage: None,
+            parent: None,
+            forked_from: None,
+            leader: None,
+            worktree: None,
+            goal: None,
+        }
+    }
 }
 
 impl ThreadRecord {
+    pub fn new(state: ThreadState, project: Option<String>) -> Self {
+        Self { key: None, id: new_id(), name: None, archived: false, filing: Filing::in_project(project), state }
+    }
+
+    /// A new thread with this one's settings, folder and project.
+    pub fn offspring(&self) -> Self {
+        let ThreadState { settings, originator, cli_version, history_mode, worktree, .. } = self.state.clone();
+        let settings = ChatSettings { mode: Mode::Default, ..settings };
+        let state = ThreadState { history_mode, worktree, ..ThreadState::new(settings, originator, cli_version) };
+        Self::new(state, self.filing.project.clone())
+    }
+
     pub fn describe(self, status: ThreadStatus) -> Thread {
         let (state, is_loaded) = (self.state, status != ThreadStatus::NotLoaded);
         let (filing, parent) = (self.filing, state.parent.as_ref());
@@ -57,7 +99,7 @@ impl ThreadRecord {
             id: self.id,
             name: self.name,
             preview: state.preview,
-            can_accept_direct_input: is_loaded.then_some(true),
+            can_accept_direct_input: is_loaded.then_some(parent.is_none()),
             status,
             ephemeral: state.ephemeral,
             history_mode: state.history_mode,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::filing::read_filing;
+use super::listing::DESCENDS;
 use super::{Database, ThreadKey, ThreadRecord, from_json, json_or_null};
 
 pub(super) const COLUMNS: &str = "key, id, name, archived, state,
@@ -15,7 +16,7 @@ impl Database {
         let record = self.thread_as_stored(id)?;
         if let Some(key) = record.as_ref().and_then(|record| record.key)
             && !self.claims.is_held(key)
-            && self.has_running_turn(key)?
+            && self.has_unfinished_turn(key)?
             && self.claim(key)?
         {
             self.release(key)?;
@@ -56,7 +57,7 @@ impl Database {
         if !self.claims.take(thread)? {
             return Ok(false);
         }
-        if let Err(error) = self.interrupt_abandoned_turns(thread) {
+        if let Err(error) = self.atomically(|database| database.interrupt_abandoned_turns(thread)) {
             self.release(thread)?;
             return Err(error);
         }
@@ -75,6 +76,12 @@ impl Database {
     pub fn set_archived(&self, thread: ThreadKey, archived: bool) -> Result<()> {
         self.sql.execute("UPDATE threads SET archived = ? WHERE key = ?", params![archived, thread])?;
         Ok(())
+    }
+
+    /// The keys and ids of a thread's subagents, and of theirs.
+    pub fn descendants(&self, id: &str) -> Result<Vec<(ThreadKey, String)>> {
+        let mut select = self.sql.prepare_cached(&format!("SELECT key, id FROM threads WHERE {DESCENDS}"))?;
+        Ok(select.query_map(&[(":ancestor", id)], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
     pub fn delete_thread(&self, thread: ThreadKey) -> Result<()> {

@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, Row, named_params, params};
 use serde_json::value::RawValue;
 
 use super::paging::{Select, cursor_from};
-use super::{Database, ThreadKey, Window};
+use super::{Bookmark, Database, ThreadKey, Window, json_or_null};
 use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Phase, Turn, TurnHead, TurnStatus};
 
 const ENTRY_COLUMNS: &str = "body, (SELECT id FROM turns WHERE key = turn), started_ms, completed_ms";
@@ -66,16 +66,38 @@ pub struct StoredTurn {
     pub items: Vec<Box<RawValue>>,
 }
 
+/// What is new in a turn since it was last saved.
+pub struct TurnChange {
+    pub head: TurnHead,
+    /// `None` leaves it as it is.
+    pub bookmark: Option<Bookmark>,
+    /// The ids of items to delete, before `items` are written.
+    pub dropped: Vec<String>,
+    pub items: Vec<ItemRow>,
+}
+
+/// The turns that have not ended, or that have a command in the background.
+const UNFINISHED: &str = "SELECT head, key FROM turns WHERE key IN (
+    SELECT key FROM turns WHERE thread = ?1 AND running
+    UNION ALL SELECT turn FROM items INDEXED BY open_items WHERE thread = ?1 AND completed_ms IS NULL)";
+
 impl Database {
-    /// Adds or updates a turn and some of its items.
-    pub fn save_turn(&self, thread: ThreadKey, head: &TurnHead, items: &[ItemRow]) -> Result<()> {
+    pub fn save_turn(
+        &self,
+        thread: ThreadKey,
+        TurnChange { head, bookmark, dropped, items }: &TurnChange,
+    ) -> Result<()> {
+        let values = params![thread, head.id, serde_json::to_string(head)?, json_or_null(bookmark)?];
         let turn: i64 = self
             .sql
             .prepare_cached(
-                "INSERT INTO turns (thread, id, head) VALUES (?, ?, ?)
-                 ON CONFLICT DO UPDATE SET head = excluded.head RETURNING key",
+                "INSERT INTO turns (thread, id, head, bookmark) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+                 SET head = excluded.head, bookmark = coalesce(excluded.bookmark, bookmark) RETURNING key",
             )?
-            .query_row(params![thread, head.id, serde_json::to_string(head)?], |row| row.get(0))?;
+            .query_row(values, |row| row.get(0))?;
+        for item in dropped {
+            self.sql.execute("DELETE FROM items WHERE turn = ? AND id = ?", params![turn, item])?;
+        }
         let mut save = self.sql.prepare_cached(
             "INSERT INTO items (thread, turn, id, kind, started_ms, completed_ms, body) VALUES (?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE
@@ -92,12 +114,6 @@ impl Database {
                 item.body.get()
             ])?;
         }
-        Ok(())
-    }
-
-    pub fn delete_item(&self, thread: ThreadKey, turn: &str, item: &str) -> Result<()> {
-        let delete = "DELETE FROM items WHERE id = ? AND turn = (SELECT key FROM turns WHERE thread = ? AND id = ?)";
-        self.sql.execute(delete, params![item, thread, turn])?;
         Ok(())
     }
 
@@ -135,6 +151,20 @@ impl Database {
         let turn = self.sql.prepare_cached(select)?.query_and_then([thread, key], read_head)?.next().transpose()?;
         turn.map(|(head, key)| Ok(StoredTurn { key, head, items: self.items_in_view(key, ItemsView::Full)? }))
             .transpose()
+    }
+
+    /// The newest turn, with its first message and its last answer.
+    pub fn last_turn(&self, thread: ThreadKey) -> Result<Option<(TurnHead, Vec<Item>)>> {
+        let parse = |item: &_| Ok(serde_json::from_str(RawValue::get(item))?);
+        let select = "SELECT head, key FROM turns WHERE thread = ? ORDER BY key DESC";
+        let turn = self.sql.prepare_cached(select)?.query_and_then([thread], read_head)?.next().transpose()?;
+        turn.map(|(head, key)| {
+            Ok((
+                head,
+                self.items_in_view(key, ItemsView::Summary)?.iter().map(|item| parse(item)).collect::<Result<_>>()?,
+            ))
+        })
+        .transpose()
     }
 
     pub fn turn_key(&self, thread: ThreadKey, turn: &str) -> Result<Option<i64>> {
@@ -192,16 +222,16 @@ impl Database {
         Ok(keys.map(|key| key.map(cursor_from)))
     }
 
-    pub(super) fn has_running_turn(&self, thread: ThreadKey) -> Result<bool> {
-        Ok(self.sql.prepare_cached("SELECT 1 FROM turns WHERE thread = ? AND running")?.exists([thread])?)
+    pub(super) fn has_unfinished_turn(&self, thread: ThreadKey) -> Result<bool> {
+        Ok(self.sql.prepare_cached(UNFINISHED)?.exists([thread])?)
     }
 
     /// The caller holds the thread's claim, so whoever ran these turns is gone.
     pub(super) fn interrupt_abandoned_turns(&mut self, thread: ThreadKey) -> Result<()> {
-        let mut select = self.sql.prepare_cached("SELECT head, key FROM turns WHERE thread = ? AND running")?;
+        let mut select = self.sql.prepare_cached(UNFINISHED)?;
         let abandoned: Vec<_> = select.query_and_then([thread], read_head)?.collect::<Result<_>>()?;
         drop(select);
-        for (head, turn) in abandoned {
+        for (mut head, turn) in abandoned {
             let fail = |row: &Row| {
                 let mut item: Item = serde_json::from_str(read_body(row)?.get())?;
                 item.set_status(ItemStatus::Failed);
@@ -210,8 +240,10 @@ impl Database {
             };
             let open = "SELECT body, started_ms FROM items WHERE turn = ? AND completed_ms IS NULL";
             let items: Vec<_> = self.sql.prepare(open)?.query_and_then([turn], fail)?.collect::<Result<_>>()?;
-            let head = TurnHead { status: TurnStatus::Interrupted, ..head };
-            self.atomically(|database| database.save_turn(thread, &head, &items))?;
+            if head.status == TurnStatus::InProgress {
+                head.status = TurnStatus::Interrupted;
+            }
+            self.save_turn(thread, &TurnChange { head, bookmark: None, dropped: vec![], items })?;
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ impl Chat {
         let load = |folder: &InFolder| Rules::load(own_rules.into_iter().chain(folder.project.trusted(".codex/rules")));
         Limits {
             tools: self.tools(),
-            approval: settings.approval_policy,
+            approval: self.terms().approval_policy,
             is_planning: settings.mode == Mode::Plan,
             bounds,
             no_sandbox,

@@ -1,15 +1,29 @@
 //! Loaded threads. Each has one task, which alone touches its state.
 
 mod approvals;
+mod auto_review;
+mod background;
+mod branching;
 mod chat;
+mod events;
 mod filing;
+mod goal;
 mod items;
 mod limits;
+mod loading;
+mod messages;
+mod notices;
 mod options;
+mod queue;
+mod requests;
 mod resume;
+mod review;
 mod settings;
 mod setup;
+mod subagents;
+mod tools;
 mod turn;
+mod user_commands;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -27,7 +41,8 @@ use crate::config::Config;
 use crate::protocol::ThreadStatus;
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
-use crate::store::{Store, ThreadRecord};
+use crate::store::{Extras, Store, ThreadRecord};
+pub use background::Terminal;
 pub use chat::Chat;
 pub use settings::{apply_change, initial_settings};
 
@@ -87,12 +102,12 @@ impl Hub {
     }
 
     /// Starts a thread's task. A stored thread must have been claimed.
-    pub fn load(self: &Arc<Self>, record: ThreadRecord) -> ThreadHandle {
+    pub fn load(self: &Arc<Self>, record: ThreadRecord, extras: Extras) -> ThreadHandle {
         let (mailbox, jobs) = mpsc::channel(MAILBOX_SIZE);
         let (status, status_view) = watch::channel(ThreadStatus::Idle);
         let handle = ThreadHandle { mailbox, status: status_view };
         self.loaded.lock().insert(record.id.clone(), handle.clone());
-        tokio::spawn(Chat::new(self.clone(), record, status).run(jobs));
+        tokio::spawn(Chat::new(self.clone(), record, extras, status).run(jobs));
         handle
     }
 
@@ -110,6 +125,12 @@ impl Hub {
         self.loaded.lock().get(id).map_or(ThreadStatus::NotLoaded, |thread| thread.status.borrow().clone())
     }
 
+    /// Returns once a thread's status is as wanted, or the thread is not loaded.
+    async fn reaches(&self, id: &str, is_wanted: fn(&ThreadStatus) -> bool) {
+        let Some(mut status) = self.loaded.lock().get(id).map(|thread| thread.status.clone()) else { return };
+        let _ = status.wait_for(is_wanted).await;
+    }
+
     /// Oldest first, since ids sort by time.
     pub fn loaded_ids(&self) -> Vec<String> {
         self.loaded.lock().keys().cloned().collect()
@@ -125,12 +146,12 @@ impl Hub {
         self.clients.remove(&client);
         for id in self.loaded_ids() {
             let client = client.clone();
-            self.with_thread(&id, |chat| async move { chat.unsubscribe(&client) }.boxed()).await;
+            self.with_thread(&id, |chat| chat.unsubscribe(client)).await;
         }
     }
 
     pub async fn close_all(&self) {
         let ids = self.loaded_ids();
-        join_all(ids.iter().map(|id| self.with_thread(id, |chat| chat.close().boxed()))).await;
+        join_all(ids.iter().map(|id| self.with_thread(id, Chat::close))).await;
     }
 }

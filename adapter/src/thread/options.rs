@@ -4,11 +4,45 @@ use serde_json::Value;
 
 use super::Chat;
 use super::settings::is_helper;
+use super::turn::ActiveTurn;
 use crate::backend::TurnOptions;
+use crate::client::{Replied, Reply};
 use crate::policy::briefing;
 use crate::protocol::*;
 
 impl Chat {
+    /// Changes the running turn alone.
+    pub async fn adjust_turn(
+        &mut self,
+        params: TurnSettingsParams,
+        reply: Reply<TurnSettingsResponse>,
+    ) -> RpcResult<Replied> {
+        let TurnSettingsParams { turn_id, model, effort, summary, approvals_reviewer } = params;
+        let Some(ActiveTurn { options: Some(options), own_settings, .. }) =
+            self.turn.as_ref().filter(|turn| turn.head.id == turn_id)
+        else {
+            return Ok(reply.send(&TurnSettingsResponse::TargetUnavailable));
+        };
+        let (mut options, mut settings) =
+            (options.clone(), own_settings.clone().unwrap_or_else(|| self.record.state.settings.clone()));
+        // The turn's settings stand in for the thread's while its options are worked out.
+        std::mem::swap(&mut settings, &mut self.record.state.settings);
+        let changed =
+            self.changed_settings(SettingsChange { model, effort, summary, approvals_reviewer, ..Default::default() });
+        let model = changed.and_then(|(changed, _)| {
+            self.record.state.settings = changed;
+            self.model_options()
+        });
+        std::mem::swap(&mut settings, &mut self.record.state.settings);
+        (options.model, options.auto_review) =
+            (model?, settings.reviewer == Reviewer::AutoReview && options.is_confined);
+        let Some(turn) = self.turn.as_mut().filter(|_| self.backend.adjust(&options)) else {
+            return Ok(reply.send(&TurnSettingsResponse::TargetUnavailable));
+        };
+        (turn.options, turn.own_settings) = (Some(options), Some(settings));
+        Ok(reply.send(&TurnSettingsResponse::Applied))
+    }
+
     /// Reads the folder's configuration again, which then holds for the whole turn.
     pub(super) async fn turn_options(&mut self, output_schema: Option<Value>) -> RpcResult<TurnOptions> {
         self.folder = self.hub.config.in_folder(&self.record.state.settings.cwd).map_err(|fault| format!("{fault:#}"));
@@ -21,6 +55,8 @@ impl Chat {
             output_schema,
             answer_only: is_helper(&self.record.state),
             trusts_project: self.folder.as_ref().is_ok_and(|folder| folder.project.is_trusted()),
+            tools: self.tool_servers(),
+            is_planning: settings.mode == Mode::Plan,
             is_confined: limits.bounds.is_some(),
             auto_review: settings.reviewer == Reviewer::AutoReview && limits.bounds.is_some(),
             briefing: briefing::of(&limits),

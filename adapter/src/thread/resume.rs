@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use futures_util::future::{BoxFuture, FutureExt};
+
 use super::Chat;
 use crate::client::{Client, Replied, Reply};
 use crate::protocol::*;
@@ -36,7 +38,6 @@ impl Chat {
 
         let mut opened = self.describe_opened(self.status.borrow().clone());
         opened.thread.turns = turns;
-        self.subscribers.add(&client);
         let replied = reply.send(&ThreadResumeResponse {
             opened,
             collaboration_mode: self.record.state.settings.collaboration_mode(),
@@ -45,10 +46,19 @@ impl Chat {
             items_backwards_cursor,
         });
         self.usage_notification().inspect(|notification| client.notify(notification));
-        self.hub.clients.notify(&Notification::GoalCleared { thread_id: &self.record.id });
+        self.announce_goal(None);
+        self.subscribers.add(&client);
         notices.iter().for_each(|notice| self.warn(notice));
-        self.turn.iter().flat_map(|turn| &turn.approvals).for_each(|approval| client.send(&approval.sent));
+        self.repeat_notices(&client);
+        self.catch_up(client).await;
         self.prepare().await;
         Ok(replied)
+    }
+
+    /// Subscribes a client to the thread and its subagents, and asks it what they wait to hear.
+    fn catch_up(&mut self, client: Arc<Client>) -> BoxFuture<'_, ()> {
+        self.subscribers.add(&client);
+        self.requests.iter().for_each(|open| client.send(&open.sent));
+        self.with_children(move |child| child.catch_up(client.clone())).boxed()
     }
 }

@@ -45,10 +45,11 @@ pub fn apply_change(
 
 fn changed(
     state: &ThreadState,
-    change: SettingsChange,
+    mut change: SettingsChange,
     adapter: &Settings,
     has_begun: bool,
 ) -> RpcResult<(ChatSettings, Vec<String>)> {
+    state.worktree.iter().for_each(|worktree| worktree.redirect(&mut change));
     let mut settings = state.settings.clone();
     if let Some(provider) = change.model_provider.filter(|provider| ![PROVIDER, "openai"].contains(&provider.as_str()))
     {
@@ -177,7 +178,7 @@ impl Chat {
     pub(super) fn adopt_settings(&mut self, settings: ChatSettings, notices: Vec<String>) {
         notices.iter().for_each(|notice| self.warn(notice));
         if settings.sandbox != self.record.state.settings.sandbox {
-            self.approved_for_session.clear();
+            self.approved_for_session.lock().clear();
         }
         let old = &self.record.state.settings;
         // Clients know nothing of these two.

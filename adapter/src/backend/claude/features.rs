@@ -12,9 +12,12 @@ use crate::backend::TurnOptions;
 use crate::files;
 use crate::settings::Settings;
 
-pub fn add_to(command: &mut Command, settings: &Settings, _: &TurnOptions) -> Result<()> {
-    // These wait for a dialog that Codex's clients are not shown.
-    command.arg("--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode");
+pub fn add_to(command: &mut Command, settings: &Settings) -> Result<()> {
+    // Only the client changes a chat's mode.
+    command.args(["--disallowedTools=EnterPlanMode", "--include-hook-events"]);
+    // This pair gives Claude one tool that writes the whole checklist.
+    command.env("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1").env("CLAUDE_CODE_ENABLE_TASKS", "0");
+    command.envs(settings.file_checkpointing.then_some(("CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING", "true")));
     // Claude Code writes here outside the sandbox, so no confined command may plant a link here.
     let private = settings.home().join("tmp");
     files::create_private_folder(&private).with_context(|| format!("cannot create {}", private.display()))?;
@@ -36,18 +39,22 @@ pub fn initialize(options: &TurnOptions) -> Initialize<'_> {
         // Claude Code refuses the draft that the App names.
         schema.remove("$schema");
     }
-    let hook = |id, matcher, on_failure| [Hook { hook_callback_ids: [id], matcher, on_failure }];
+    let hook = |id, on_failure| [Hook { hook_callback_ids: [id], on_failure }];
     let hooks = Hooks {
-        pre_tool_use: hook("policy", None, Some("block")),
-        post_tool_use: hook("ran", Some("Bash|Monitor"), None),
-        post_tool_use_failure: hook("failed", Some("Bash|Monitor"), None),
-        user_prompt_submit: hook("briefing", None, None),
+        pre_tool_use: hook("policy", Some("block")),
+        post_tool_use: hook("ran", None),
+        post_tool_use_failure: hook("failed", None),
+        subagent_stop: hook("answered", None),
+        user_prompt_submit: hook("briefing", None),
     };
     Initialize {
-        hooks: (!options.answer_only).then_some(hooks),
+        hooks: (!options.answer_only).then(|| hooks.into()),
+        json_schema: json_schema.map(Box::new),
+        sdk_mcp_servers: options.tools.iter().map(|server| server.name.as_str()).collect(),
         ask_when_auto_mode_cannot_check: true,
-        json_schema,
-        setup: setup::fields(options),
+        forward_subagent_text: true,
+        per_task_stop_affordance: true,
+        setup: setup::fields(options).into(),
     }
 }
 
@@ -65,7 +72,7 @@ pub fn settings_files(settings: &Settings, options: &TurnOptions) -> Vec<PathBuf
 
 /// Whether a running process can be brought from one set of options to the other.
 pub fn can_change_live(running: &TurnOptions, wanted: &TurnOptions) -> bool {
-    let TurnOptions { model, is_confined, auto_review, briefing, .. } = wanted.clone();
+    let TurnOptions { model, is_planning, is_confined, auto_review, briefing, .. } = wanted.clone();
     launch::is_same_process(&running.model, &model)
-        && TurnOptions { model, is_confined, auto_review, briefing, ..running.clone() } == *wanted
+        && TurnOptions { model, is_planning, is_confined, auto_review, briefing, ..running.clone() } == *wanted
 }

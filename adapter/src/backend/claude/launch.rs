@@ -33,13 +33,13 @@ pub async fn chat(claude: &ClaudeCode, options: &TurnOptions, session: Option<&s
     command.args(options.model.effort.map(|effort| format!("--effort={}", effort.name())));
     command.envs((!options.model.allows_memory).then_some(("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1")));
     command.envs(options.model.compact_window.map(|tokens| ("CLAUDE_CODE_AUTO_COMPACT_WINDOW", tokens.to_string())));
+    command.args(session.map(|session| format!("--resume={session}")));
     if options.answer_only {
         command.args(ANSWER_ONLY);
     } else {
         command.args(options.model.show_reasoning.then_some("--thinking-display=summarized"));
         command.args((!options.model.web_search).then_some("--disallowedTools=WebSearch"));
-        command.args(session.map(|session| format!("--resume={session}")));
-        features::add_to(&mut command, settings, options)?;
+        features::add_to(&mut command, settings)?;
         setup::add_to(&mut command, settings, options)?;
     }
     // A profile's conversations never leave its folder.

@@ -2,22 +2,26 @@
 
 mod callbacks;
 mod confine;
+mod conversation;
 mod failure;
 mod features;
 mod launch;
+mod live;
+mod message;
 mod models;
+mod notices;
 mod process;
 mod prose;
 mod review;
 mod session;
 mod setup;
+mod shells;
 mod tools;
+mod transcript;
 mod translate;
 mod wire;
 
 use std::sync::Arc;
-
-use uuid::Uuid;
 
 use super::Backend;
 use crate::settings::Settings;
@@ -48,13 +52,6 @@ impl ClaudeCode {
 
     /// Deletes Claude Code's own transcript of a conversation.
     pub fn forget(&self, session: &str) {
-        let Ok(session) = Uuid::parse_str(session) else { return };
-        let folders = crate::models::config_folders(&self.settings);
-        for project in folders.iter().flat_map(|folder| folder.join("projects").read_dir()).flatten().flatten() {
-            let side_files = project.path().join(session.to_string());
-            // Only one project has them.
-            let _ = std::fs::remove_file(side_files.with_extension("jsonl"));
-            let _ = std::fs::remove_dir_all(side_files);
-        }
+        transcript::delete(crate::models::config_folders(&self.settings), session);
     }
 }

@@ -41,6 +41,10 @@ impl Prose {
         }
     }
 
+    pub fn has_unsettled(&self) -> bool {
+        self.unsettled.is_some()
+    }
+
     pub fn settle(&mut self, phase: Phase, events: &mut impl Extend<Event>) {
         let settled = self.unsettled.take().map(|(id, text)| Item::agent_message(id, text, Some(phase)));
         events.extend(settled.map(Event::ItemCompleted));

@@ -1,29 +1,25 @@
 //! One thread's conversation with Claude Code, across as many processes as it takes.
 
-use std::collections::VecDeque;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use async_trait::async_trait;
-use tokio::task::JoinHandle;
+use serde::Deserialize;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{Instant, timeout_at};
 
-use super::callbacks::{Callbacks, Context};
-use super::process::Process;
-use super::review::Reviewer;
-use super::translate::Translator;
+use super::callbacks::Context;
+use super::conversation::Conversation;
+use super::live::{Alarm, Background, Live, SETUP_TIMEOUT};
+use super::translate::{Style, Translator};
 use super::wire::*;
-use super::{ClaudeCode, failure, features, launch};
-use crate::backend::{Backend, Event, Outcome, Part, Prompt, TurnOptions, Verdict};
-use crate::files;
+use super::{ClaudeCode, failure, features, launch, message, transcript};
+use crate::backend::{Backend, Event, Outcome, Prompt, TurnOptions, Verdict};
 use crate::protocol::TurnError;
-use crate::settings::Settings;
 
-const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
-const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
-const MAX_DIFFED_BYTES: u64 = 4 << 20;
+/// How long a running Claude Code may take to write down what it has said.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Session {
     claude: Arc<ClaudeCode>,
@@ -31,47 +27,46 @@ pub struct Session {
     live: Option<Live>,
     /// The last process, which must have written its transcript before the next one reads it.
     ending: Option<JoinHandle<()>>,
-    /// Set while a process is still to be started. Starting one may be cancelled, and is then begun again.
+    /// Set while a process is still to be started. That happens in `wait`, so it holds up no request.
     to_launch: Option<TurnOptions>,
-    turn: Option<Translator>,
+    conversation: Conversation,
     /// Prompts that wait for the process to confirm its set-up, without which nothing may run.
     held: Vec<Prompt>,
-    events: VecDeque<Event>,
-}
-
-struct Live {
-    process: Process,
-    options: TurnOptions,
-    /// Our unanswered requests about its set-up.
-    unconfirmed: Vec<String>,
-    /// Our unanswered request for auto mode, whose refusal is no failure.
-    auto_mode_request: Option<String>,
-    callbacks: Callbacks,
-    has_background_work: bool,
-    /// When it began to be set up, or to be idle.
-    since: Instant,
+    /// Why we interrupted the turn, if it was not the user's wish.
+    gave_up: Option<TurnError>,
 }
 
 #[async_trait]
 impl Backend for Session {
-    async fn prepare(&mut self, options: &TurnOptions) {
+    fn prepare(&mut self, options: &TurnOptions) {
         if self.live.is_none() {
-            // The turn will meet the same failure, and report it.
-            let _ = self.set_up(options).await;
+            self.set_up(options);
         }
     }
 
-    async fn start(&mut self, prompt: Prompt, options: &TurnOptions) {
-        self.turn = Some(translator(options));
-        match self.set_up(options).await {
-            Ok(()) => self.steer(prompt),
-            Err(error) => self.fail(TurnError::other(format!("{error:#}"))),
-        }
+    fn start(&mut self, prompt: Prompt, options: &TurnOptions) {
+        self.set_up(options);
+        self.begin_turn();
+        self.steer(prompt);
     }
 
     fn steer(&mut self, prompt: Prompt) {
         self.held.push(prompt);
         self.release_prompts();
+    }
+
+    fn whisper(&mut self, text: String) {
+        if let Some(live) = &mut self.live {
+            live.callbacks.whispers.push(text);
+        }
+    }
+
+    fn adjust(&mut self, options: &TurnOptions) -> bool {
+        let can = self.live.as_ref().is_some_and(|live| features::can_change_live(&live.options, options));
+        if can {
+            self.set_up(options);
+        }
+        can
     }
 
     fn interrupt(&mut self) {
@@ -82,22 +77,27 @@ impl Backend for Session {
         }
     }
 
+    fn stop_task(&mut self, id: &str) {
+        if let Some(live) = &mut self.live {
+            live.process.request(Request::StopTask { task_id: self.conversation.task_for(id) });
+        }
+    }
+
     fn decide(&mut self, request: &str, verdict: Verdict) {
         if let Some(live) = &mut self.live {
             live.callbacks.decide(request, verdict, &mut live.process);
+            live.since = Instant::now();
         }
     }
 
     async fn wait(&mut self) {
-        while self.events.is_empty() {
-            if let Some(options) = self.to_launch.clone() {
-                let outcome = self.launch(options).await;
-                outcome.unwrap_or_else(|error| self.fail(TurnError::other(format!("{error:#}"))));
+        while self.conversation.events.is_empty() {
+            let Some(live) = &mut self.live else {
+                self.launch().await.unwrap_or_else(|error| self.fail(TurnError::other(format!("{error:#}"))));
                 continue;
-            }
-            let Some(live) = &mut self.live else { return std::future::pending().await };
-            let output = match live.deadline(self.turn.is_some()) {
-                Some(deadline) => timeout_at(deadline, live.process.next()).await,
+            };
+            let output = match live.next_alarm(&self.conversation, &self.claude.settings) {
+                Some((time, alarm)) => timeout_at(time, live.process.next()).await.map_err(|_| alarm),
                 None => Ok(live.process.next().await),
             };
             match output {
@@ -106,24 +106,42 @@ impl Backend for Session {
                     let obituary = live.process.obituary().await;
                     self.fail(TurnError::other(obituary));
                 }
-                Err(_) => self.fail(TurnError::other(format!("Claude Code did not start within {SETUP_TIMEOUT:?}."))),
+                Err(alarm) => self.ring(alarm),
             }
         }
     }
 
     fn next_event(&mut self) -> Option<Event> {
-        self.events.pop_front()
+        self.conversation.events.pop_front()
     }
 
     fn has_background_work(&self) -> bool {
-        self.live.as_ref().is_some_and(|live| live.has_background_work)
+        self.live.as_ref().is_some_and(|live| live.background != Background::Nothing)
     }
 
     async fn stop(&mut self) {
-        self.turn = None;
+        self.retire();
+        self.conversation = Conversation::default();
         self.held.clear();
-        self.events.clear();
-        self.end_process().await;
+        self.await_ending().await;
+    }
+
+    async fn branch(&mut self, checkpoints: Vec<String>) -> Result<Option<String>> {
+        let Some(session) = self.id.clone().filter(|_| !checkpoints.is_empty()) else { return Ok(None) };
+        let folders = crate::models::config_folders(&self.claude.settings);
+        let patience = std::time::Instant::now() + FLUSH_TIMEOUT;
+        let copy = move || loop {
+            let file = transcript::latest(&folders, &session);
+            let found = file.as_ref().map(|file| transcript::last_of(file, &checkpoints)).transpose()?.flatten();
+            if found.is_some_and(|(place, _)| place + 1 == checkpoints.len()) || std::time::Instant::now() >= patience {
+                return file
+                    .zip(found)
+                    .map(|(file, (_, line))| transcript::copy_through(&file, line, &session))
+                    .transpose();
+            }
+            std::thread::sleep(FLUSH_TIMEOUT / 50);
+        };
+        spawn_blocking(copy).await?
     }
 }
 
@@ -135,43 +153,35 @@ impl Session {
             live: None,
             ending: None,
             to_launch: None,
-            turn: None,
+            conversation: Conversation::default(),
             held: vec![],
-            events: VecDeque::new(),
+            gave_up: None,
         }
     }
 
-    /// Has a process with these options running.
-    async fn set_up(&mut self, options: &TurnOptions) -> Result<()> {
+    /// Sees to it that a process with these options will be running.
+    fn set_up(&mut self, options: &TurnOptions) {
         let mut options = options.clone();
         options.model.effort =
             options.model.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model.name, effort));
+        self.conversation.style = Style::new(&options, &self.claude.settings);
         match &mut self.live {
             Some(live) if features::can_change_live(&live.options, &options) => {
                 live.change(options, &self.claude.settings)
             }
             _ => {
-                self.end_process().await;
-                self.launch(options).await?;
+                self.retire();
+                self.to_launch = Some(options);
             }
         }
-        Ok(())
     }
 
-    async fn launch(&mut self, options: TurnOptions) -> Result<()> {
-        let mut process = launch::chat(&self.claude, &options, self.id.as_deref()).await?;
-        self.to_launch = None;
-        let unconfirmed = vec![process.request(Request::Initialize(features::initialize(&options)))];
-        let live = self.live.insert(Live {
-            process,
-            options: TurnOptions { auto_review: false, ..options.clone() },
-            unconfirmed,
-            auto_mode_request: None,
-            callbacks: Callbacks::default(),
-            has_background_work: false,
-            since: Instant::now(),
-        });
-        live.change(options, &self.claude.settings);
+    /// Never returns if no process is wanted. Cancelling it loses nothing.
+    async fn launch(&mut self) -> Result<()> {
+        let Some(options) = self.to_launch.clone() else { return std::future::pending().await };
+        self.await_ending().await;
+        let process = launch::chat(&self.claude, &options, self.id.as_deref()).await?;
+        (self.live, self.to_launch) = (Some(Live::new(process, options, &self.claude.settings)), None);
         Ok(())
     }
 
@@ -180,23 +190,30 @@ impl Session {
         self.to_launch = None;
         let live = self.live.take()?;
         self.ending = Some(tokio::spawn(live.process.stop()));
-        self.events.extend(live.has_background_work.then_some(Event::BackgroundWorkChanged));
+        self.conversation.lose_background_work();
         Some(live.options)
     }
 
-    async fn end_process(&mut self) {
-        self.retire();
-        if let Some(ending) = self.ending.take() {
+    async fn await_ending(&mut self) {
+        if let Some(ending) = &mut self.ending {
             let _ = ending.await;
+            self.ending = None;
         }
     }
 
+    fn begin_turn(&mut self) {
+        if let Some(live) = &mut self.live {
+            live.callbacks.whispers.clear();
+        }
+        self.conversation.turn = Some(Translator::new(self.conversation.style.clone()));
+    }
+
     fn release_prompts(&mut self) {
-        let (Some(live), Some(turn)) = (&mut self.live, &mut self.turn) else { return };
+        let (Some(live), Some(turn)) = (&mut self.live, &mut self.conversation.turn) else { return };
         if live.unconfirmed.is_empty() {
             for prompt in self.held.drain(..) {
-                live.process.send(&user_message(&prompt));
-                turn.sent(prompt.id);
+                live.process.send(&message::of(&prompt, &live.commands));
+                turn.sent(prompt.id, prompt.is_compaction);
             }
         }
     }
@@ -207,66 +224,105 @@ impl Session {
         self.finish(Outcome::Failed(error));
     }
 
-    fn finish(&mut self, mut outcome: Outcome) {
+    fn finish(&mut self, outcome: Outcome) {
         self.held.clear();
-        let Some(turn) = self.turn.take() else { return };
+        let mut outcome = self.gave_up.take().map_or(outcome, Outcome::Failed);
+        let Some(turn) = &self.conversation.turn else { return };
         if turn.needs_login() {
             // The next turn's process will see a new login.
             self.retire();
         }
-        if let Some(live) = &mut self.live {
-            live.since = Instant::now();
-        }
         if let Outcome::Failed(error) = &mut outcome {
             error.message = self.claude.settings.environment.redact(&error.message);
         }
-        self.events.push_back(Event::Finished(outcome));
+        self.conversation.finish(outcome);
+    }
+
+    fn ring(&mut self, alarm: Alarm) {
+        let Some(live) = &mut self.live else { return };
+        match alarm {
+            Alarm::StuckInSetUp => {
+                self.fail(TurnError::other(format!("Claude Code did not start within {SETUP_TIMEOUT:?}.")))
+            }
+            Alarm::StuckAgent => {
+                let limit = self.claude.settings.subagent_timeout;
+                let error = TurnError::other(format!(
+                    "A subagent showed no sign of life for {limit:?} (CLAUDE_CODEX_SUBAGENT_TIMEOUT_MS)."
+                ));
+                // It gets a while to stop, however short the limit.
+                live.since = Instant::now() + SETUP_TIMEOUT;
+                match self.gave_up.replace(error.clone()) {
+                    None => self.interrupt(),
+                    Some(_) => self.fail(error),
+                }
+            }
+            Alarm::Poll => {
+                live.polled = Instant::now();
+                self.conversation.shells.poll(|task_id| live.process.request(Request::GetTaskOutput { task_id }));
+            }
+            Alarm::Settled => {
+                live.background = Background::Nothing;
+                self.conversation.events.push_back(Event::BackgroundWorkChanged);
+            }
+            Alarm::Idle => _ = self.retire(),
+        }
     }
 
     fn handle(&mut self, output: Output) {
         let Some(live) = &mut self.live else { return };
+        let conversation = &mut self.conversation;
+        if !matches!(output, Output::ControlResponse { .. }) {
+            live.since = live.since.max(Instant::now());
+        }
         match output {
             Output::ControlResponse { response } => return self.confirm(response),
-            Output::ControlRequest { request_id, request } => {
-                let Live { process, options, callbacks, .. } = live;
-                let context = Context { process, options, turn: self.turn.as_mut(), events: &mut self.events };
-                return callbacks.handle(request_id, request, context);
+            Output::ControlRequest { request_id: request, request: callback } => {
+                return live.callbacks.handle(
+                    *callback,
+                    Context { request, process: &mut live.process, options: &live.options, conversation },
+                );
             }
-            Output::System(System::CompactBoundary) => live.callbacks.note_compaction(),
+            Output::ControlCancelRequest { request_id } => return live.callbacks.withdraw(request_id, conversation),
             Output::Result(result) if result.is_error && !live.unconfirmed.is_empty() => {
                 return self.failed_to_start(&result);
             }
-            Output::ControlCancelRequest { ref request_id } => {
-                live.callbacks.withdraw(request_id);
-                self.events.push_back(Event::PermissionWithdrawn(request_id.clone()));
-            }
+            Output::System(System::CommandsChanged { commands }) => return live.commands = commands,
+            Output::System(System::CompactBoundary { .. }) => live.callbacks.note_compaction(),
             Output::System(System::BackgroundTasksChanged { ref tasks }) => {
-                live.has_background_work = !tasks.is_empty();
-                live.since = Instant::now();
-                self.events.push_back(Event::BackgroundWorkChanged);
+                live.background = match live.background {
+                    _ if tasks.iter().any(|task| !task.ambient) => Background::Running,
+                    Background::Nothing => Background::Nothing,
+                    _ => Background::Settling,
+                };
+                conversation.events.push_back(Event::BackgroundWorkChanged);
             }
             Output::System(System::Init { ref session_id }) => {
-                if self.turn.is_none() {
-                    self.turn = Some(translator(&live.options));
-                    self.events.push_back(Event::Woke);
+                if live.background == Background::Settling {
+                    live.background = Background::Nothing;
+                }
+                if conversation.turn.is_none() {
+                    conversation.events.push_back(Event::Woke);
+                    self.begin_turn();
                 }
                 if self.id.as_ref() != Some(session_id) {
                     self.id = Some(session_id.clone());
-                    self.events.push_back(Event::Session(session_id.clone()));
+                    self.conversation.events.push_back(Event::Session(session_id.clone()));
                 }
             }
             _ => {}
         }
-        let Some(turn) = &mut self.turn else { return };
-        turn.translate(output, &mut self.events);
-        if self.held.is_empty()
-            && let Some(outcome) = turn.ending()
+        self.conversation.take_in(output);
+        if let Some(outcome) =
+            self.conversation.turn.as_mut().filter(|_| self.held.is_empty()).and_then(Translator::ending)
         {
             self.finish(outcome);
         }
     }
 
     fn confirm(&mut self, response: ControlResponse) {
+        if let Some((caller, event)) = self.conversation.shells.new_output(&response) {
+            return self.conversation.emit(caller.as_deref(), event);
+        }
         let Some(live) = self.live.as_mut().filter(|live| live.unconfirmed.contains(&response.request_id)) else {
             return;
         };
@@ -274,14 +330,19 @@ impl Session {
         match response.error {
             Some(_) if live.auto_mode_request == Some(response.request_id) => {
                 live.callbacks.reviewer = None;
-                self.release_prompts();
+                self.conversation.events.push_back(Event::ReviewUnavailable);
             }
-            Some(reason) => self.fail(TurnError::other(format!("Claude Code refused this chat's settings: {reason}"))),
+            Some(reason) => {
+                return self.fail(TurnError::other(format!("Claude Code refused this chat's settings: {reason}")));
+            }
             None => {
+                if let Ok(commands) = Vec::deserialize(&response.response["commands"]) {
+                    live.commands = commands;
+                }
                 self.claude.catalog.learn(&response.response);
-                self.release_prompts();
             }
         }
+        self.release_prompts();
     }
 
     /// A chat whose transcript is gone goes on in a new one, and the user is told.
@@ -289,64 +350,7 @@ impl Session {
         if !result.errors.iter().any(|error| error.starts_with("No conversation found")) || self.id.take().is_none() {
             return self.fail(failure::of_result(result, None));
         }
-        let notice = "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
-        self.events.push_back(Event::Notice(notice.into()));
+        self.conversation.events.push_back(Event::Notice(crate::backend::FORGOTTEN.into()));
         self.to_launch = self.retire();
-    }
-}
-
-impl Live {
-    fn change(&mut self, options: TurnOptions, settings: &Settings) {
-        if options.model.name != self.options.model.name {
-            self.unconfirmed.push(self.process.request(Request::SetModel { model: &options.model.name }));
-        }
-        let flags = features::flag_settings(&options);
-        if flags != features::flag_settings(&self.options) {
-            self.unconfirmed.push(self.process.request(Request::ApplyFlagSettings { settings: flags }));
-        }
-        if options.auto_review != self.options.auto_review {
-            let request = self
-                .process
-                .request(Request::SetPermissionMode { mode: if options.auto_review { "auto" } else { "default" } });
-            self.auto_mode_request = options.auto_review.then(|| request.clone());
-            self.unconfirmed.push(request);
-        }
-        self.callbacks.reviewer =
-            options.auto_review.then(|| Reviewer::new(features::settings_files(settings, &options)));
-        (self.options, self.since) = (options, Instant::now());
-    }
-
-    /// When to give the process up, for being stuck in its set-up or for being idle.
-    fn deadline(&self, in_turn: bool) -> Option<Instant> {
-        if !self.unconfirmed.is_empty() {
-            return Some(self.since + SETUP_TIMEOUT);
-        }
-        // Without a transcript, the process is the only memory of the conversation.
-        (!in_turn && !self.has_background_work && !self.options.answer_only).then(|| self.since + IDLE_TIMEOUT)
-    }
-}
-
-fn translator(options: &TurnOptions) -> Translator {
-    let read_file = |path: &Path| match files::read_bounded(path, MAX_DIFFED_BYTES) {
-        Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
-        Err(_) => path.exists().then(String::new),
-    };
-    Translator::new(options.cwd.clone(), options.model.show_reasoning, options.output_schema.is_some(), read_file)
-}
-
-fn user_message(prompt: &Prompt) -> Input<'_> {
-    let content = prompt.parts.iter().map(|part| match part {
-        Part::Text(text) => InputBlock::Text { text },
-        Part::Image { media_type, base64 } => InputBlock::Image { source: ImageSource { media_type, data: base64 } },
-    });
-    Input::User {
-        uuid: &prompt.id,
-        parent_tool_use_id: (),
-        message: UserMessage { content: content.collect() },
-        // Otherwise `/clear` would wipe Claude's memory behind the client's back.
-        client_composed: prompt
-            .parts
-            .iter()
-            .any(|part| matches!(part, Part::Text(text) if text.trim_start().starts_with('/'))),
     }
 }

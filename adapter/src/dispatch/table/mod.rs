@@ -28,7 +28,6 @@ pub fn find(name: &str) -> RpcResult<&'static Method> {
 }
 
 const NO_ENTRIES: &str = r#"{"data":[],"nextCursor":null}"#;
-const NOT_BUILT: &str = "claude-codex does not implement it";
 
 /// `names` has spaces between its methods, and a star after each experimental one.
 fn refuse(reason: &'static str, names: &'static str) -> impl Iterator<Item = Method> {
@@ -48,8 +47,8 @@ mod tests {
     use super::*;
 
     /// Clients call these, and the schema leaves them out.
-    const OFF_SCHEMA: [&str; 4] =
-        ["getAuthStatus", "getConversationSummary", "gitDiffToRemote", "thread/turns/items/list"];
+    const OFF_SCHEMA: [&str; 5] =
+        ["getAuthStatus", "getConversationSummary", "gitDiffToRemote", "thread/rollback", "thread/turns/items/list"];
 
     #[test]
     fn the_table_has_each_method_of_the_schema_once() {

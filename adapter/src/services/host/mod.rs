@@ -1,6 +1,5 @@
 //! Files, processes, fuzzy search and git on the adapter's machine.
 
-pub mod child;
 pub mod diff_to_remote;
 pub mod exec;
 pub mod fs;

@@ -9,8 +9,8 @@ use pty_process::Size;
 use serde::Deserialize;
 
 use super::AbsolutePath;
-use super::child::{Controls, Launch, Output, Stream, Wiring};
 use super::registry::Registry;
+use crate::child::{Controls, Launch, Output, Stream, Wiring};
 use crate::client::{Replied, Reply};
 use crate::protocol::{Empty, RpcError, RpcResult, notifications, present};
 use crate::services::Call;

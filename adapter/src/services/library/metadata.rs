@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{as_invalid, at_most, filled, key_for, projects};
 use crate::git::without_credentials;
 use crate::protocol::*;
-use crate::services::history::{describe, find};
+use crate::services::history::describe;
 use crate::services::{Call, thread_id};
 use crate::store::{Database, ThreadRecord};
 
@@ -131,7 +131,7 @@ pub async fn summary(call: Call, params: SummaryParams) -> RpcResult<SummaryResp
             )));
         }
     };
-    let Some(record @ ThreadRecord { key: Some(key), .. }) = find(&call, &id).await? else {
+    let Some(record @ ThreadRecord { key: Some(key), .. }) = call.hub.find(&id).await? else {
         return Err(RpcError::invalid(format!("no rollout found for conversation id {id}")));
     };
     let (timestamp, updated_at) = call.hub.store.run(move |database| database.thread_times(key)).await?;

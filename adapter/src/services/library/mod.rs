@@ -12,7 +12,7 @@ mod snippet;
 pub mod timeline;
 
 use super::Call;
-use super::history::{find, keep};
+use super::history::keep;
 use crate::protocol::*;
 use crate::store::{Database, ThreadKey};
 
@@ -43,5 +43,5 @@ fn stored_thread(database: &Database, id: &str) -> RpcResult<ThreadKey> {
 async fn key_for(call: &Call, id: &str, changes: &str) -> RpcResult<Option<ThreadKey>> {
     keep(call, id).await?;
     let ephemeral = || RpcError::invalid(format!("ephemeral thread does not support {changes}: {id}"));
-    find(call, id).await?.map(|record| record.key.ok_or_else(ephemeral)).transpose()
+    call.hub.find(id).await?.map(|record| record.key.ok_or_else(ephemeral)).transpose()
 }

@@ -9,8 +9,8 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::session::{Failure, Message};
+use crate::child::{Controls, Launch, Stream, Wiring};
 use crate::protocol::MAX_MESSAGE_BYTES;
-use crate::services::host::child::{Controls, Launch, Stream, Wiring};
 use crate::settings::{Environment, Settings};
 
 /// As in Codex, a server gets these and the variables that its entry names.

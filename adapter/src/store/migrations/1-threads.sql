@@ -49,6 +49,12 @@ CREATE INDEX threads_by_project ON threads (project, archived, recency_ms) WHERE
 CREATE INDEX threads_by_section ON threads (section, position) WHERE section NOTNULL;
 CREATE INDEX threads_by_parent ON threads (parent) WHERE parent NOTNULL;
 
+-- What is too big for each listing of threads to read.
+CREATE TABLE extras (
+    thread INTEGER PRIMARY KEY REFERENCES threads ON DELETE CASCADE,
+    body   TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE attachments (
     key        INTEGER PRIMARY KEY AUTOINCREMENT,
     thread     INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
@@ -62,11 +68,12 @@ CREATE TABLE attachments (
 CREATE INDEX attachments_by_identity ON attachments (type, identity);
 
 CREATE TABLE turns (
-    key     INTEGER PRIMARY KEY AUTOINCREMENT,
-    thread  INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
-    id      TEXT NOT NULL,
-    head    TEXT NOT NULL,
-    running INTEGER AS (head ->> 'status' = 'inProgress') STORED,
+    key      INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread   INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
+    id       TEXT NOT NULL,
+    head     TEXT NOT NULL,
+    running  INTEGER AS (head ->> 'status' = 'inProgress') STORED,
+    bookmark TEXT,
     UNIQUE (thread, id)
 ) STRICT;
 CREATE INDEX turns_by_thread ON turns (thread);
@@ -86,6 +93,7 @@ CREATE TABLE items (
 ) STRICT;
 CREATE INDEX items_by_thread ON items (thread);
 CREATE INDEX items_by_kind ON items (turn, kind);
+CREATE INDEX open_items ON items (thread) WHERE completed_ms IS NULL;
 CREATE INDEX unindexed_messages ON items (thread) WHERE kind != 'other' AND NOT indexed;
 
 -- Its row ids are the keys of items. The adapter folds case itself.

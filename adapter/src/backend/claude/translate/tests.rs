@@ -1,6 +1,7 @@
 //! Snapshots of how recordings of the real Claude Code translate.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::*;
 
@@ -13,12 +14,14 @@ struct Recorded {
 
 fn translate_recording(name: &str) -> String {
     let path = format!("{}/../harness/recordings/claude-2.1.358/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    let fresh = || Translator::new("/workspace".into(), true, name == "structured_output", |_| None);
+    let fresh = || {
+        Translator::new(Style { cwd: "/workspace".into(), wants_json: name == "structured_output", ..Style::default() })
+    };
     let (mut translator, mut events) = (fresh(), Events::new());
     for line in std::fs::read_to_string(path).unwrap().lines() {
         let Recorded { dir, msg } = serde_json::from_str(line).unwrap();
         match dir.as_deref() {
-            Some("in") if msg["type"] == "user" => translator.sent(msg["uuid"].as_str().unwrap().into()),
+            Some("in") if msg["type"] == "user" => translator.sent(msg["uuid"].as_str().unwrap().into(), false),
             Some("out") => translator.translate(serde_json::from_value(msg).unwrap(), &mut events),
             _ => {}
         }
@@ -27,7 +30,9 @@ fn translate_recording(name: &str) -> String {
             translator = fresh();
         }
     }
-    let shown = events.iter().filter(|event| !matches!(event, Event::ItemStarted(_) | Event::Usage { .. }));
+    let shown = events
+        .iter()
+        .filter(|event| !matches!(event, Event::ItemStarted(_) | Event::Checkpoint(_) | Event::Usage { .. }));
     shown.map(|event| serde_json::to_string(event).unwrap().chars().take(400).collect::<String>() + "\n").collect()
 }
 

@@ -1,12 +1,16 @@
 //! Claude Code's stream-json. It sends far more than this; the rest is ignored.
 
+mod control;
+mod system;
+
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::settings::Effort;
+use crate::protocol::McpContent;
+pub use control::*;
+pub use system::*;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -24,7 +28,7 @@ pub enum Output {
     Result(TurnResult),
     ControlRequest {
         request_id: String,
-        request: Callback,
+        request: Box<Callback>,
     },
     ControlCancelRequest {
         request_id: String,
@@ -32,8 +36,37 @@ pub enum Output {
     ControlResponse {
         response: ControlResponse,
     },
+    RateLimitEvent {
+        rate_limit_info: RateLimit,
+    },
     #[serde(other)]
     Unknown,
+}
+
+impl Output {
+    /// The subagent that it comes from.
+    pub fn agent(&self) -> Option<&str> {
+        match self {
+            Self::Assistant(Assistant { origin, .. }) | Self::User(User { origin, .. }) => {
+                origin.agent_id.as_deref().or(origin.parent_tool_use_id.as_deref())
+            }
+            Self::System(System::ApiRetry(ApiRetry { agent_id, .. }) | System::PermissionDenied { agent_id, .. }) => {
+                agent_id.as_deref()
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Origin {
+    /// The message's name in the transcript.
+    pub uuid: Option<String>,
+    /// An echo, which may not be in the transcript.
+    #[serde(default, rename = "isReplay")]
+    pub is_replay: bool,
+    agent_id: Option<String>,
+    parent_tool_use_id: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +74,9 @@ pub enum Output {
 pub enum StreamEvent {
     MessageStart {
         message: Message,
+    },
+    ContentBlockStart {
+        content_block: Block,
     },
     ContentBlockDelta {
         delta: Delta,
@@ -62,6 +98,8 @@ pub enum Delta {
     Text { text: String },
     #[serde(rename = "thinking_delta")]
     Thinking { thinking: String },
+    #[serde(rename = "input_json_delta")]
+    Input { partial_json: String },
     #[serde(other)]
     Unknown,
 }
@@ -83,8 +121,8 @@ pub struct Usage {
 #[derive(Deserialize)]
 pub struct Assistant {
     pub message: Message,
-    /// Set on a subagent's messages.
-    pub parent_tool_use_id: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
     /// Set when the text is Claude Code's own account of a failed call.
     pub error: Option<String>,
 }
@@ -118,10 +156,25 @@ impl Content {
         }
     }
 
-    pub fn into_text(self) -> String {
-        let text = |block| if let Block::Text { text } = block { Some(text) } else { None };
-        self.into_blocks().into_iter().filter_map(text).collect::<Vec<_>>().join("\n")
+    pub fn into_text_and_images(self) -> (String, Vec<McpContent>) {
+        let (mut texts, mut images) = (vec![], vec![]);
+        for block in self.into_blocks() {
+            match block {
+                Block::Text { text } => texts.push(text),
+                Block::Image { source: Picture { data: Some(data), media_type: Some(mime_type) } } => {
+                    images.push(McpContent::Image { data, mime_type })
+                }
+                _ => {}
+            }
+        }
+        (texts.join("\n"), images)
     }
+}
+
+#[derive(Deserialize)]
+pub struct Picture {
+    data: Option<String>,
+    media_type: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -132,6 +185,9 @@ pub enum Block {
     },
     Thinking {
         thinking: String,
+    },
+    Image {
+        source: Picture,
     },
     ToolUse {
         id: String,
@@ -151,6 +207,8 @@ pub enum Block {
 
 #[derive(Deserialize)]
 pub struct User {
+    #[serde(flatten)]
+    pub origin: Origin,
     pub message: Message,
     /// Its shape depends on the tool and on how it ended.
     #[serde(default)]
@@ -169,30 +227,6 @@ impl ResultMeta {
     pub fn never_ran(&self) -> bool {
         self.non_execution_kind.is_some() && self.call_ended.as_deref() != Some("stopped_during_run")
     }
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "subtype", rename_all = "snake_case")]
-pub enum System {
-    /// Opens every run of the model.
-    Init {
-        session_id: String,
-    },
-    ApiRetry(ApiRetry),
-    CompactBoundary,
-    BackgroundTasksChanged {
-        tasks: Vec<serde::de::IgnoredAny>,
-    },
-    #[serde(other)]
-    Unknown,
-}
-
-#[derive(Deserialize)]
-pub struct ApiRetry {
-    pub attempt: u32,
-    pub max_retries: u32,
-    pub error_status: Option<u16>,
-    pub error: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -222,67 +256,6 @@ pub struct TurnResult {
 #[serde(rename_all = "camelCase")]
 pub struct ModelUsage {
     pub context_window: Option<u64>,
-}
-
-/// What Claude Code asks of us.
-#[derive(Deserialize)]
-#[serde(tag = "subtype", rename_all = "snake_case")]
-pub enum Callback {
-    #[serde(rename = "hook_callback")]
-    Hook {
-        input: HookInput,
-    },
-    CanUseTool(Question),
-    #[serde(other)]
-    Unknown,
-}
-
-#[derive(Deserialize)]
-pub struct Question {
-    pub tool_name: String,
-    pub input: Value,
-    pub tool_use_id: String,
-    decision_reason_type: Option<String>,
-    matched_ask_rule: Option<serde::de::IgnoredAny>,
-}
-
-impl Question {
-    pub fn has_ask_rule(&self) -> bool {
-        self.matched_ask_rule.is_some() || self.decision_reason_type.as_deref() == Some("rule")
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "hook_event_name")]
-pub enum HookInput {
-    PreToolUse(HookedCall),
-    PostToolUse { tool_use_id: String, tool_response: Value },
-    PostToolUseFailure { tool_use_id: String, error: String },
-    UserPromptSubmit {},
-}
-
-#[derive(Deserialize)]
-pub struct HookedCall {
-    pub tool_name: String,
-    pub tool_input: Value,
-    pub tool_use_id: String,
-    /// Where the shell is now: `cd` carries over between commands.
-    pub cwd: PathBuf,
-    pub agent_id: Option<String>,
-    pub context_window: Option<ContextWindow>,
-}
-
-#[derive(Deserialize)]
-pub struct ContextWindow {
-    pub context_window_size: Option<u64>,
-}
-
-#[derive(Deserialize)]
-pub struct ControlResponse {
-    pub request_id: String,
-    pub error: Option<String>,
-    #[serde(default)]
-    pub response: Value,
 }
 
 #[derive(Serialize)]
@@ -323,86 +296,4 @@ pub enum InputBlock<'a> {
 pub struct ImageSource<'a> {
     pub media_type: &'a str,
     pub data: &'a str,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "subtype", rename_all = "snake_case")]
-pub enum Request<'a> {
-    Initialize(Initialize<'a>),
-    Interrupt { cancel_queued: bool },
-    SetModel { model: &'a str },
-    SetPermissionMode { mode: &'static str },
-    ApplyFlagSettings { settings: FlagSettings },
-    EndSession,
-}
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Initialize<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hooks: Option<Hooks>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub json_schema: Option<Value>,
-    #[serde(flatten)]
-    pub setup: super::setup::Fields<'a>,
-    pub ask_when_auto_mode_cannot_check: bool,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-pub struct Hooks {
-    pub pre_tool_use: [Hook; 1],
-    pub post_tool_use: [Hook; 1],
-    pub post_tool_use_failure: [Hook; 1],
-    pub user_prompt_submit: [Hook; 1],
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Hook {
-    pub hook_callback_ids: [&'static str; 1],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub matcher: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub on_failure: Option<&'static str>,
-}
-
-#[derive(PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct FlagSettings {
-    pub effort_level: Option<Effort>,
-    pub disable_skill_shell_execution: bool,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "subtype", rename_all = "snake_case")]
-pub enum Answer<'a> {
-    Success { request_id: &'a str, response: AnswerBody },
-    Error { request_id: &'a str, error: &'a str },
-}
-
-#[derive(Serialize)]
-#[serde(untagged, rename_all_fields = "camelCase")]
-pub enum AnswerBody {
-    Hook {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        hook_specific_output: Option<HookOutput>,
-    },
-    Permission(Permission),
-}
-
-#[derive(Serialize)]
-#[serde(tag = "hookEventName", rename_all_fields = "camelCase")]
-pub enum HookOutput {
-    PreToolUse { permission_decision: &'static str },
-    PostToolUse { additional_context: String },
-    PostToolUseFailure { additional_context: String },
-    UserPromptSubmit { additional_context: String },
-}
-
-#[derive(Serialize)]
-#[serde(tag = "behavior", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Permission {
-    Allow { updated_input: Value },
-    Deny { message: String },
 }

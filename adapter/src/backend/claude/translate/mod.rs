@@ -1,24 +1,23 @@
 //! Claude's output as backend events. No I/O happens here.
 
-use std::collections::{HashMap, VecDeque};
-use std::path::{Path, PathBuf};
+mod calls;
+mod style;
 
-use serde_json::Value;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::failure;
 use super::prose::{Kind, Prose};
-use super::tools::{STRUCTURED_OUTPUT, ToolCall, ToolResult};
+use super::tools::edits::TurnDiff;
 use super::wire::*;
 use crate::backend::{Event, Outcome};
-use crate::protocol::{Item, ItemStatus, Phase, Tokens};
+use crate::protocol::{Item, ItemBody, Phase, Tokens, TurnError, new_id};
+pub use style::Style;
 
 /// Translates one Codex turn, which may span several of Claude's: a steer that arrives
 /// during the last reply runs as a turn of its own.
+#[derive(Default)]
 pub struct Translator {
-    cwd: PathBuf,
-    show_reasoning: bool,
-    wants_json: bool,
-    read_file: fn(&Path) -> Option<String>,
+    style: Style,
     /// Prompts that Claude has been sent and has not read.
     waiting: Vec<String>,
     /// Whether Claude Code tells us when it reads a prompt.
@@ -27,40 +26,31 @@ pub struct Translator {
     outcome: Option<Outcome>,
     error_kind: Option<String>,
     prose: Prose,
-    /// A call gets its item when it is about to run, so that calls show in the order they happen.
-    announced: HashMap<String, ToolCall>,
-    shown: HashMap<String, (ToolCall, Item)>,
+    calls: HashMap<String, calls::Call>,
+    draft: Option<calls::Draft>,
+    /// The calls whose item shows an unfinished input.
+    drafted: HashSet<String>,
+    diff: TurnDiff,
+    /// The item of a compaction that is under way.
+    compacting: Option<String>,
+    /// Set in a turn that is only a compaction, until that has succeeded.
+    owes_compaction: bool,
     model: String,
     /// Of the latest reply. As in Codex, it is reported after the reply's tools.
     usage: Option<Usage>,
     context_window: Option<u64>,
 }
 
-type Events = VecDeque<Event>;
+pub type Events = VecDeque<Event>;
 
 impl Translator {
-    pub fn new(cwd: PathBuf, show_reasoning: bool, wants_json: bool, read_file: fn(&Path) -> Option<String>) -> Self {
-        Self {
-            cwd,
-            show_reasoning,
-            wants_json,
-            read_file,
-            waiting: vec![],
-            reports_prompts: false,
-            running: false,
-            outcome: None,
-            error_kind: None,
-            prose: Prose::default(),
-            announced: HashMap::new(),
-            shown: HashMap::new(),
-            model: String::new(),
-            usage: None,
-            context_window: None,
-        }
+    pub fn new(style: Style) -> Self {
+        Self { style, ..Self::default() }
     }
 
-    pub fn sent(&mut self, prompt: String) {
+    pub fn sent(&mut self, prompt: String, is_compaction: bool) {
         self.waiting.push(prompt);
+        self.owes_compaction |= is_compaction;
     }
 
     /// How the turn ended, once Claude has nothing of it left to do.
@@ -73,14 +63,34 @@ impl Translator {
     }
 
     pub fn translate(&mut self, output: Output, events: &mut Events) {
+        if let Output::Assistant(Assistant { origin, .. }) | Output::User(User { origin, .. }) = &output {
+            events.extend(origin.uuid.clone().filter(|_| !origin.is_replay).map(Event::Checkpoint));
+        }
         match output {
             Output::StreamEvent { event } => self.stream_event(event, events),
             Output::Assistant(assistant) => self.assistant(assistant, events),
-            Output::User(user) => self.tool_results(user, events),
+            Output::User(user) => self.results(user, events),
             Output::System(System::Init { .. }) => self.running = true,
             Output::System(System::ApiRetry(retry)) => {
                 self.report_usage(events);
                 events.push_back(Event::Retrying(failure::of_retry(&retry)));
+            }
+            Output::System(System::Status { status, compact_result, compact_error }) => {
+                self.compaction(status.as_deref(), compact_result.as_deref(), compact_error, events)
+            }
+            Output::System(System::CompactBoundary { compact_metadata }) => {
+                events.extend(compact_metadata.post_tokens.map(Event::ContextShrank))
+            }
+            Output::System(System::PermissionDenied {
+                tool_use_id: item,
+                decision_reason_type,
+                decision_reason,
+                ..
+            }) => {
+                let blocked = self.call(&item).filter(|_| decision_reason_type.as_deref() == Some("classifier"));
+                let (action, rationale) =
+                    (blocked.map(|call| call.permission().action), decision_reason.unwrap_or_default());
+                events.extend(action.map(|action| Event::ReviewDenied { item, action, rationale }));
             }
             Output::CommandLifecycle { command_uuid, state } => self.lifecycle(command_uuid, state, events),
             Output::Result(result) => self.result(result, events),
@@ -88,19 +98,14 @@ impl Translator {
         }
     }
 
-    /// Shows a call that is about to run or to be asked about.
-    pub fn show(&mut self, call: ToolCall, events: &mut Events) {
-        self.prose.settle(Phase::Commentary, events);
-        if call.name != STRUCTURED_OUTPUT && !self.shown.contains_key(&call.id) {
-            let item = call.item(self.read_file);
-            events.push_back(Event::ItemStarted(item.clone()));
-            self.shown.insert(call.id.clone(), (call, item));
+    /// Ends a subagent's turn. `answer` is shown unless its last message has given one.
+    pub fn conclude(&mut self, answer: Option<String>, events: &mut Events) {
+        let phase = if answer.is_some() { Phase::FinalAnswer } else { Phase::Commentary };
+        if let Some(answer) = answer.filter(|_| !self.prose.has_unsettled()) {
+            self.prose.block(Kind::Text, answer, events);
         }
-    }
-
-    pub fn call(&self, id: String, name: String, input: Value) -> ToolCall {
-        let cwd = self.shown.get(&id).map_or(&self.cwd, |(call, _)| &call.cwd).clone();
-        ToolCall { id, name, input, cwd }
+        self.prose.settle(phase, events);
+        self.report_usage(events);
     }
 
     pub fn learn_context_window(&mut self, size: Option<u64>) {
@@ -116,61 +121,67 @@ impl Translator {
             StreamEvent::ContentBlockDelta { delta: Delta::Text { text } } => {
                 self.prose.delta(Kind::Text, text, events)
             }
-            StreamEvent::ContentBlockDelta { delta: Delta::Thinking { thinking } } if self.show_reasoning => {
+            StreamEvent::ContentBlockDelta { delta: Delta::Thinking { thinking } } if self.style.show_reasoning => {
                 self.prose.delta(Kind::Thinking, thinking, events);
+            }
+            StreamEvent::ContentBlockStart { content_block: Block::ToolUse { id, name, .. } } => {
+                self.begin_draft(id, name)
+            }
+            StreamEvent::ContentBlockDelta { delta: Delta::Input { partial_json } } => {
+                self.grow_draft(&partial_json, events)
             }
             StreamEvent::MessageDelta { delta, usage } => {
                 self.usage = self.usage.map(|start| usage.or(start));
-                let is_last = delta.stop_reason.as_deref() == Some("end_turn") && !self.wants_json;
+                let is_last = delta.stop_reason.as_deref() == Some("end_turn") && !self.style.wants_json;
                 self.prose.settle(if is_last { Phase::FinalAnswer } else { Phase::Commentary }, events);
             }
             StreamEvent::MessageStop => {
                 self.prose.settle(Phase::Commentary, events);
                 self.prose.void_unfinished(events);
+                self.void_drafts(events);
             }
             _ => {}
         }
     }
 
     fn assistant(&mut self, assistant: Assistant, events: &mut Events) {
-        let is_own = assistant.parent_tool_use_id.is_none();
-        if is_own && assistant.error.is_some() {
+        if assistant.error.is_some() || self.owes_compaction {
             self.error_kind = assistant.error;
             return;
         }
         for block in assistant.message.content.into_blocks() {
             match block {
-                Block::Text { text } if is_own => self.prose.block(Kind::Text, text, events),
-                Block::Thinking { thinking } if is_own && self.show_reasoning => {
+                Block::Text { text } => self.prose.block(Kind::Text, text, events),
+                Block::Thinking { thinking } if self.style.show_reasoning => {
                     self.prose.block(Kind::Thinking, thinking, events)
                 }
-                Block::ToolUse { id, name, input } => {
-                    let call = self.call(id.clone(), name, input);
-                    self.announced.insert(id, call);
-                }
+                Block::ToolUse { id, name, input } => self.announce(id, name, input),
                 _ => {}
             }
         }
     }
 
-    fn tool_results(&mut self, user: User, events: &mut Events) {
-        for block in user.message.content.into_blocks() {
-            let Block::ToolResult { tool_use_id, content, is_error } = block else { continue };
-            // A call that Claude Code found invalid never came to be shown.
-            if let Some(call) = self.announced.remove(&tool_use_id) {
-                self.show(call, events);
+    fn compaction(&mut self, status: Option<&str>, result: Option<&str>, error: Option<String>, events: &mut Events) {
+        let item = |id| Item { id, body: ItemBody::ContextCompaction {} };
+        match (self.compacting.clone(), result) {
+            (None, None) if status == Some("compacting") => {
+                self.report_usage(events);
+                events.push_back(Event::ItemStarted(item(self.compacting.insert(new_id()).clone())));
             }
-            let Some((call, item)) = self.shown.remove(&tool_use_id) else { continue };
-            let status = match user.tool_result_meta.first() {
-                Some(meta) if meta.never_ran() => ItemStatus::Declined,
-                _ if is_error => ItemStatus::Failed,
-                _ => ItemStatus::Completed,
-            };
-            // What Claude Code tells the model about a stopped call is not the call's output.
-            let stopped = user.tool_result_meta.first().is_some_and(|meta| meta.call_ended.is_some());
-            let text = if stopped { String::new() } else { content.into_text() };
-            let result = ToolResult { text, status, detail: &user.tool_use_result };
-            events.push_back(Event::ItemCompleted(call.finish(item, result)));
+            (Some(id), Some("success")) => {
+                (self.compacting, self.owes_compaction) = (None, false);
+                events.push_back(Event::ItemCompleted(item(id)));
+            }
+            (Some(id), Some(_)) => {
+                self.compacting = None;
+                events.push_back(Event::ItemVoided(id));
+                let notice = format!(
+                    "Claude Code could not compact the conversation: {}",
+                    error.as_deref().unwrap_or("no reason given")
+                );
+                events.extend((!self.owes_compaction).then_some(Event::Notice(notice)));
+            }
+            _ => {}
         }
     }
 
@@ -183,7 +194,7 @@ impl Translator {
         if state == CommandState::Started {
             self.running = true;
             self.report_usage(events);
-            events.push_back(Event::PromptTaken(prompt));
+            events.extend([Event::Checkpoint(prompt.clone()), Event::PromptTaken(prompt)]);
         } else {
             self.outcome.get_or_insert(Outcome::Interrupted);
         }
@@ -210,13 +221,13 @@ impl Translator {
         let is_json = |text: &str| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
         if result.terminal_reason.as_deref().is_some_and(|reason| reason.starts_with("aborted")) {
             Outcome::Interrupted
-        } else if result.is_error {
+        } else if result.is_error || self.owes_compaction {
             Outcome::Failed(failure::of_result(result, self.error_kind.as_deref()))
-        } else if self.wants_json
+        } else if self.style.wants_json
             && result.structured_output.is_none()
             && !result.result.as_deref().is_some_and(is_json)
         {
-            Outcome::Failed(crate::protocol::TurnError::other("Claude did not answer in the form of the outputSchema."))
+            Outcome::Failed(TurnError::other("Claude did not answer in the form of the outputSchema."))
         } else {
             Outcome::Completed
         }
