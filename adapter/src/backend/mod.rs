@@ -1,16 +1,21 @@
 //! What runs a thread's turns. A backend emits one event type and knows no client.
 
+mod abilities;
 mod claude;
 mod event;
+mod mock;
 mod model;
 mod prompt;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
 
+use crate::settings::{Runtime, Settings};
 use crate::setup::Setup;
+pub use abilities::Ability;
 pub use claude::{ClaudeCode, ModelReport};
 pub use event::*;
 pub use model::ModelOptions;
@@ -19,7 +24,42 @@ pub use prompt::{Part, Prompt};
 pub const FORGOTTEN: &str =
     "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
 
-/// One thread's conversation with an agent.
+/// Every backend. A new one takes an arm in `open` and in `abilities_of`, and one in `forget` if it keeps anything.
+pub struct Backends {
+    pub claude: Arc<ClaudeCode>,
+}
+
+impl Backends {
+    pub fn new(settings: Arc<Settings>) -> Self {
+        Self { claude: ClaudeCode::new(settings) }
+    }
+
+    /// Opens a new conversation, or the one that an earlier [`Event::Session`] named. It starts nothing.
+    pub fn open(&self, runtime: Runtime, session: Option<String>) -> Box<dyn Backend> {
+        match runtime {
+            Runtime::Mock => Box::new(mock::Mock::default()),
+            _ => self.claude.open(session),
+        }
+    }
+
+    /// Deletes what the backend keeps of a conversation.
+    pub fn forget(&self, runtime: Runtime, session: &str) {
+        if runtime == Runtime::AgentSdkSidecar {
+            self.claude.forget(session);
+        }
+    }
+}
+
+/// `None` for a route that runs no turns.
+pub fn abilities_of(runtime: Runtime) -> Option<&'static [Ability]> {
+    match runtime {
+        Runtime::AgentSdkSidecar => Some(Ability::ALL),
+        Runtime::Mock => Some(mock::ABILITIES),
+        _ => None,
+    }
+}
+
+/// One thread's conversation with an agent. Its first [`Event::Session`] binds the thread to it.
 #[async_trait]
 pub trait Backend: Send + Sync {
     /// Gets ready for a turn, so that its first answer comes sooner.

@@ -84,11 +84,8 @@ impl Route {
         Self { provider_id, loop_id, runtime_type, source, issues }
     }
 
-    /// What runs a thread's turns. A provider is chosen for new threads only.
-    pub fn runtime(&self, is_new: bool) -> Result<Runtime> {
-        if self.source != Source::Runtime && !is_new {
-            return Ok(Runtime::AgentSdkSidecar);
-        }
+    /// What runs a new thread's turns.
+    pub fn runtime(&self) -> Result<Runtime> {
         self.issues.first().map_or(Ok(self.runtime_type), |issue| bail!("{}", issue.message))
     }
 
@@ -131,14 +128,8 @@ mod tests {
             ("RUNTIME=channels RUNTIME_TYPE=Claude-P", "", Runtime::ClaudeP),
             ("RUNTIME_TYPE=sdk MOCK=1", "", Runtime::Mock),
         ] {
-            assert_eq!(select(variables, saved).runtime(true).unwrap(), expected, "{variables}");
+            assert_eq!(select(variables, saved).runtime().unwrap(), expected, "{variables}");
         }
-    }
-
-    #[test]
-    fn only_a_runtime_moves_a_thread_that_has_begun() {
-        assert_eq!(select("PROVIDER=codex", "").runtime(false).unwrap(), Runtime::AgentSdkSidecar);
-        assert_eq!(select("RUNTIME_TYPE=agentapi", "").runtime(false).unwrap(), Runtime::Agentapi);
     }
 
     #[test]
@@ -151,7 +142,7 @@ mod tests {
                 "CLAUDE_CODEX_AGENT_LOOP must be codex-jsonl-proxy for codex",
             ),
         ] {
-            assert_eq!(select(variables, "").runtime(true).unwrap_err().to_string(), expected);
+            assert_eq!(select(variables, "").runtime().unwrap_err().to_string(), expected);
         }
     }
 }

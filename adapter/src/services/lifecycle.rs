@@ -171,7 +171,7 @@ pub async fn delete(call: Call, params: DeleteParams, reply: Reply<Empty>) -> Rp
     match call.hub.find(&id).await? {
         Some(ThreadRecord { key: Some(key), state, .. }) => {
             deleted = close_and(&call, key, &id, Database::delete_thread).await?;
-            state.session.inspect(|session| call.hub.claude.forget(session));
+            state.session.inspect(|session| call.hub.backends.forget(state.runtime, session));
         }
         Some(_) => drop(call.hub.with_thread(&id, Chat::close).await),
         None if params.missing_rollout_recovery.is_some() => {}

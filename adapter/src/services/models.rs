@@ -39,7 +39,7 @@ struct EffortOption {
 pub async fn list(call: Call, params: ListParams) -> RpcResult<List<Model>> {
     let settings = &call.hub.settings;
     let menu = Menu::load(settings).map_err(|fault| RpcError::invalid(fault.to_string()))?;
-    let reports = call.hub.claude.models(&menu).await;
+    let reports = call.hub.backends.claude.models(&menu).await;
     let reported = reports.iter().filter(|report| report.is_in_picker()).map(|report| ModelEntry::named(&report.value));
     let describe = |entry: ModelEntry| {
         let report = ModelReport::about(&entry.id, &menu.name_of(&entry.id), &reports);

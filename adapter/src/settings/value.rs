@@ -96,9 +96,10 @@ pub enum WsAuth {
 }
 
 /// What runs a turn. The aliases are the TypeScript adapter's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Runtime {
+    #[default]
     #[value(aliases = ["sdk", "agent-sdk", "sidecar", "cloud-agent-sdk", "agent-sdk-socket", "socket", "runtime-socket"])]
     AgentSdkSidecar,
     #[value(aliases = ["native-codex", "real-codex", "native", "real"])]

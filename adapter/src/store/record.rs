@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ChatSettings, Filing};
 use crate::protocol::*;
+use crate::settings::Runtime;
 use crate::worktree::Worktree;
 
 pub type ThreadKey = i64;
@@ -36,6 +37,8 @@ pub struct ThreadState {
     #[serde(skip)]
     pub ephemeral: bool,
     pub settings: ChatSettings,
+    #[serde(default)]
+    pub runtime: Runtime,
     /// The backend's name for the conversation.
     pub session: Option<String>,
     /// The latest usage, and the turn that it is from.
@@ -63,6 +66,7 @@ impl ThreadState {
             history_mode: HistoryMode::default(),
             ephemeral: false,
             settings,
+            runtime: Runtime::default(),
             session: None,
             usage: None,
             parent: None,
@@ -81,9 +85,10 @@ impl ThreadRecord {
 
     /// A new thread with this one's settings, folder and project.
     pub fn offspring(&self) -> Self {
-        let ThreadState { settings, originator, cli_version, history_mode, worktree, .. } = self.state.clone();
+        let ThreadState { settings, originator, cli_version, history_mode, worktree, runtime, .. } = self.state.clone();
         let settings = ChatSettings { mode: Mode::Default, ..settings };
-        let state = ThreadState { history_mode, worktree, ..ThreadState::new(settings, originator, cli_version) };
+        let state =
+            ThreadState { history_mode, worktree, runtime, ..ThreadState::new(settings, originator, cli_version) };
         Self::new(state, self.filing.project.clone())
     }
 

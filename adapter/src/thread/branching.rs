@@ -1,10 +1,11 @@
 //! Forks and reverts. Each gives the agent a copy of its conversation that ends at the cut.
 
+use super::abilities::require;
 use super::{Chat, Hub};
-use crate::backend::FORGOTTEN;
+use crate::backend::{Ability, FORGOTTEN};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
-use crate::store::{Cut, Database, Extras, Kept, ThreadKey, ThreadRecord};
+use crate::store::{Cut, Database, Extras, Kept, ThreadKey, ThreadRecord, ThreadState};
 
 impl Hub {
     /// Makes a thread that has its source's turns before a cut.
@@ -19,7 +20,7 @@ impl Hub {
             .store
             .change(move |database| Ok((database.cut(key, cut)?, database.extras(key)?.client_tools)))
             .await?;
-        let (session, extras) = self.branch(source.state.session, &kept).await?;
+        let (session, extras) = self.branch(&source.state, &kept).await?;
         let extras = Extras { client_tools, ..extras };
         (fork.state.session, fork.state.usage) = (session, kept.bookmark.usage.clone());
         if !kept.is_empty {
@@ -38,12 +39,10 @@ impl Hub {
     }
 
     /// Returns the name of the conversation's copy, and what the agent and the user are still to be told.
-    async fn branch(
-        &self,
-        session: Option<String>,
-        Kept { bookmark, .. }: &Kept,
-    ) -> RpcResult<(Option<String>, Extras)> {
-        let copy = self.claude.open(session).branch(bookmark.checkpoints.clone()).await?;
+    async fn branch(&self, state: &ThreadState, Kept { bookmark, .. }: &Kept) -> RpcResult<(Option<String>, Extras)> {
+        require(state.runtime, Ability::Branching)?;
+        let copy =
+            self.backends.open(state.runtime, state.session.clone()).branch(bookmark.checkpoints.clone()).await?;
         let notice = (copy.is_none() && !bookmark.checkpoints.is_empty())
             .then(|| (bookmark.usage.clone().map(|(turn, _)| turn), FORGOTTEN.into()));
         Ok((copy, Extras { context: bookmark.context.clone(), notices: Vec::from_iter(notice), ..Extras::default() }))
@@ -75,11 +74,12 @@ impl Chat {
         read: fn(&Database, ThreadKey) -> anyhow::Result<T>,
     ) -> RpcResult<T> {
         self.require_idle("revert")?;
+        require(self.record.state.runtime, Ability::Branching)?;
         let key = self.record.key.ok_or_else(|| RpcError::no_rollout(&self.record.id))?;
         let kept = self.hub.store.change(move |database| database.cut(key, cut)).await?;
         self.stop_backend().await;
         let old_session = self.record.state.session.clone();
-        let (session, untold) = self.hub.branch(old_session.clone(), &kept).await?;
+        let (session, untold) = self.hub.branch(&self.record.state, &kept).await?;
 
         let (mut record, mut extras) = (self.record.clone(), self.extras.clone());
         (record.state.session, record.state.usage) = (session.clone(), kept.bookmark.usage.clone());
@@ -95,8 +95,8 @@ impl Chat {
         };
         let answer;
         (self.record, self.extras, answer) = self.hub.store.run(|database| database.atomically(write)).await?;
-        self.backend = self.hub.claude.open(session);
-        old_session.inspect(|session| self.hub.claude.forget(session));
+        self.backend = self.hub.backends.open(self.record.state.runtime, session);
+        old_session.inspect(|session| self.hub.backends.forget(self.record.state.runtime, session));
         self.set_status(ThreadStatus::Idle);
         self.subscribers.members().iter().for_each(|client| self.repeat_notices(client));
         Ok(answer)

@@ -76,7 +76,7 @@ impl Chat {
         Self {
             backend: match record.state.parent {
                 Some(_) => Box::new(Relay::default()),
-                None => hub.claude.open(record.state.session.clone()),
+                None => hub.backends.open(record.state.runtime, record.state.session.clone()),
             },
             // A stored queue was left by a turn that did not finish.
             queue_is_held: !extras.queue.is_empty(),
@@ -231,7 +231,7 @@ impl Chat {
             let released = self.hub.store.run(move |database| database.release(key)).await;
             released.unwrap_or_else(|error| tracing::warn!("{error}"));
         } else if let Some(session) = &self.record.state.session {
-            self.hub.claude.forget(session);
+            self.hub.backends.forget(self.record.state.runtime, session);
         }
         self.hub.loaded.lock().remove(&self.record.id);
         self.set_status(ThreadStatus::NotLoaded);

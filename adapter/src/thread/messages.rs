@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Chat;
 use super::turn::{ActiveTurn, Kind, Opened};
-use crate::backend::{Outcome, Prompt};
+use crate::backend::{Ability, Outcome, Prompt};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
 
@@ -58,6 +58,7 @@ impl Chat {
 
         self.forget_notices();
         self.adopt_settings(settings, notices);
+        self.require_readable(&prompt)?;
         let turn = match lists_workflows {
             true => ActiveTurn::new(Kind::Local, root_turn_id),
             false => ActiveTurn::new(Kind::Conversation, root_turn_id).with(self.turn_options(output_schema).await?),
@@ -86,6 +87,7 @@ impl Chat {
 
     pub async fn compact(&mut self, _: Empty, reply: Reply<Empty>) -> RpcResult<Replied> {
         self.require_idle("compact")?;
+        self.require(Ability::Compaction)?;
         let turn = ActiveTurn::new(Kind::Compaction, None).with(self.turn_options(None).await?);
         let opened = self.open_turn(turn, vec![]).await?;
         let replied = reply.send(&Empty {});
@@ -162,8 +164,9 @@ impl Chat {
             Some(Kind::Compaction) => return Err(unsteerable(Unsteerable::Compact, "compact")),
             Some(Kind::Review(_)) => return Err(unsteerable(Unsteerable::Review, "review")),
             Some(Kind::Local) => Some(self.turn_options(None).await?),
-            _ => None,
+            _ => self.require(Ability::Steering).map(|()| None)?,
         };
+        self.require_readable(&prompt)?;
         let (Some(turn), Some(message)) = (&mut self.turn, message) else {
             return Err(RpcError::invalid("input must not be empty"));
         };

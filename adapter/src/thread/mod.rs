@@ -1,5 +1,6 @@
 //! Loaded threads. Each has one task, which alone touches its state.
 
+mod abilities;
 mod approvals;
 mod auto_review;
 mod background;
@@ -35,7 +36,7 @@ use serde_json::Value;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::activity::Activity;
-use crate::backend::ClaudeCode;
+use crate::backend::Backends;
 use crate::client::{Audience, Client};
 use crate::config::Config;
 use crate::protocol::ThreadStatus;
@@ -53,7 +54,7 @@ pub struct Hub {
     pub settings: Arc<Settings>,
     pub config: Config,
     pub store: Store,
-    pub claude: Arc<ClaudeCode>,
+    pub backends: Backends,
     pub sandbox: Sandbox,
     pub clients: Audience,
     pub activity: Activity,
@@ -89,7 +90,7 @@ impl Hub {
         let settings = Arc::new(settings);
         Arc::new(Self {
             store: Store::new(&settings.home(), settings.database_timeout),
-            claude: ClaudeCode::new(settings.clone()),
+            backends: Backends::new(settings.clone()),
             sandbox: Sandbox::new(settings.clone()),
             settings,
             config,

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Chat;
 use super::settings::is_helper;
 use super::turn::ActiveTurn;
-use crate::backend::TurnOptions;
+use crate::backend::{Ability, TurnOptions};
 use crate::client::{Replied, Reply};
 use crate::policy::briefing;
 use crate::protocol::*;
@@ -44,8 +44,16 @@ impl Chat {
     }
 
     /// Reads the folder's configuration again, which then holds for the whole turn.
+    /// A thread that has no conversation yet gets the backend that is now selected.
     pub(super) async fn turn_options(&mut self, output_schema: Option<Value>) -> RpcResult<TurnOptions> {
         self.folder = self.hub.config.in_folder(&self.record.state.settings.cwd).map_err(|fault| format!("{fault:#}"));
+        let runtime = self.runtime()?;
+        self.require_fit(runtime, output_schema.is_some())?;
+        if runtime != self.record.state.runtime {
+            self.backend.stop().await;
+            self.backend = self.hub.backends.open(runtime, None);
+            (self.record.state.runtime, self.state_changed) = (runtime, true);
+        }
         let (limits, model, setup) = (self.limits().await, self.model_options()?, self.setup().await?);
         let settings = &self.record.state.settings;
         Ok(TurnOptions {
@@ -55,7 +63,7 @@ impl Chat {
             output_schema,
             answer_only: is_helper(&self.record.state),
             trusts_project: self.folder.as_ref().is_ok_and(|folder| folder.project.is_trusted()),
-            tools: self.tool_servers(),
+            tools: if runtime.can(Ability::HostedTools) { self.tool_servers() } else { vec![] },
             is_planning: settings.mode == Mode::Plan,
             is_confined: limits.bounds.is_some(),
             auto_review: settings.reviewer == Reviewer::AutoReview && limits.bounds.is_some(),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Chat;
-use crate::backend::ModelOptions;
+use crate::backend::{ModelOptions, abilities_of};
 use crate::client::{Replied, Reply};
 use crate::models::{self, Installation, Menu, Route};
 use crate::protocol::*;
@@ -192,15 +192,32 @@ impl Chat {
         }
     }
 
-    /// What runs this thread's turns. Fails for a route that cannot.
-    fn runtime(&self, menu: &Menu) -> Result<Runtime> {
-        let route = Route::select(&self.hub.settings, &self.hub.config.own()?);
-        let advice = || format!("It is selected by {}; unset that to run on Claude Code.", route.selected_by());
-        match route.runtime(!has_conversation(&self.record.state))? {
-            native @ Runtime::AgentSdkSidecar => Ok(native),
-            other if menu.has_profiles() => bail!("A model profile cannot run on the {other} route. {}", advice()),
-            other => bail!("claude-codex cannot run turns on the {other} route. {}", advice()),
-        }
+    /// What runs this thread's next turn.
+    pub(super) fn runtime(&self) -> RpcResult<Runtime> {
+        let (state, adapter) = (&self.record.state, &self.hub.settings);
+        let select = || {
+            if has_conversation(state) || self.turn.as_ref().is_some_and(|turn| turn.options.is_some()) {
+                let own = state.runtime;
+                ensure!(
+                    !adapter.mock || own == Runtime::Mock,
+                    "This chat runs on the {own} backend, and CLAUDE_CODEX_MOCK is set. Unset it, or start a new chat."
+                );
+                return Ok(own);
+            }
+            let route = Route::select(adapter, &self.hub.config.own()?);
+            let advice = || format!("It is selected by {}; unset that to run on Claude Code.", route.selected_by());
+            match route.runtime()? {
+                native @ Runtime::AgentSdkSidecar => Ok(native),
+                other if Menu::load(adapter)?.has_profiles() => {
+                    bail!("A model profile cannot run on the {other} route. {}", advice())
+                }
+                other if abilities_of(other).is_none() => {
+                    bail!("claude-codex cannot run turns on the {other} route. {}", advice())
+                }
+                other => Ok(other),
+            }
+        };
+        select().map_err(refusal)
     }
 
     /// Fails if the thread cannot run any more.
@@ -208,7 +225,6 @@ impl Chat {
         let (state, adapter, config) = (&self.record.state, &self.hub.settings, &self.hub.config);
         let (settings, has_begun) = (&state.settings, has_conversation(state));
         let menu = Menu::load(adapter).map_err(refusal)?;
-        self.runtime(&menu).map_err(refusal)?;
         let installation =
             if has_begun { pinned_installation(settings, &menu) } else { menu.installation(&settings.model) };
         let project = self.folder.as_ref().ok().map(|folder| &folder.project);

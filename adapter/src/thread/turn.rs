@@ -125,6 +125,7 @@ impl Chat {
             self.extras_changed = true;
         }
         self.backend.start(prompt, options);
+        self.explain_lacks();
     }
 
     pub(super) fn require_idle(&self, to: &str) -> RpcResult<()> {

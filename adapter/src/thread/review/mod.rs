@@ -5,7 +5,7 @@ mod request;
 
 use super::Chat;
 use super::turn::{ActiveTurn, Kind};
-use crate::backend::{Backend, Event, Outcome, TurnOptions};
+use crate::backend::{Ability, Backend, Event, Outcome, TurnOptions};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
 use crate::store::{ChatSettings, ItemRow};
@@ -26,6 +26,7 @@ impl Chat {
         }
         let request = request::Request::new(params.target, &self.record.state.settings.cwd).await?;
         self.require_idle("review")?;
+        self.require(Ability::Review)?;
         let options =
             TurnOptions { tools: vec![], is_planning: false, ..self.turn_options(Some(findings::schema())).await? };
         if self.record.state.preview.is_empty() {
@@ -36,7 +37,7 @@ impl Chat {
             Item::user_text(request.task.clone()),
         ];
         let opened = self.open_turn(ActiveTurn::new(Kind::Local, None).with(options), items).await?;
-        let parked = std::mem::replace(&mut self.backend, self.hub.claude.open(None));
+        let parked = std::mem::replace(&mut self.backend, self.hub.backends.open(self.record.state.runtime, None));
         let review = Review { parked, own_agents: self.agents.ids(), session: None, answer: None };
         if let Some(turn) = &mut self.turn {
             turn.kind = Kind::Review(review);
@@ -98,7 +99,7 @@ impl Chat {
         let Some(turn @ ActiveTurn { kind: Kind::Review(_), .. }) = &mut self.turn else { return outcome };
         let Kind::Review(review) = std::mem::replace(&mut turn.kind, Kind::Local) else { return outcome };
         std::mem::replace(&mut self.backend, review.parked).stop().await;
-        review.session.inspect(|session| self.hub.claude.forget(session));
+        review.session.inspect(|session| self.hub.backends.forget(self.record.state.runtime, session));
         for agent in self.agents.ids().iter().filter(|agent| !review.own_agents.contains(agent)) {
             self.lose_agent(agent).await;
         }
