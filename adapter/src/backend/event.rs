@@ -69,6 +69,7 @@ pub enum Event {
         prompt: Option<String>,
     },
     WorkflowStarted(String),
+    WorkflowEnded,
     Finished(Outcome),
     BackgroundWorkChanged,
     /// The agent's process has ended, and with it every subagent and background command.

@@ -83,6 +83,7 @@ impl Chat {
         for terminal in self.terminals() {
             self.close_item(&terminal.item_id, ItemStatus::Failed).await;
         }
+        self.agents.workflows.clear();
         for agent in self.agents.ids() {
             self.lose_agent(&agent).await;
         }

@@ -79,7 +79,9 @@ impl Chat {
                 workflows.push(name);
                 workflows.drain(..workflows.len().saturating_sub(MAX_WORKFLOWS));
                 self.extras_changed = true;
+                self.agents.workflows.push(self.root_turn());
             }
+            Event::WorkflowEnded => drop(self.agents.workflows.pop()),
             Event::Finished(outcome) => self.end_turn(outcome).await,
             Event::BackgroundWorkChanged => {}
             Event::BackgroundWorkLost => self.lose_background_work().await,

@@ -62,8 +62,17 @@ fn needs(invariant: Invariant) -> &'static [&'static str] {
 /// `ran_to_end` says that nothing may still be open, except on a connection that was cut.
 pub fn check_invariants(messages: &[Message], ran_to_end: bool) -> Vec<Failure> {
     let mut clients = BTreeMap::<usize, Observer>::new();
+    let mut subagents = vec![];
     for message in messages {
-        clients.entry(message.entry.conn).or_default().observe(message);
+        let (client, thread) = (clients.entry(message.entry.conn).or_default(), &message.params["thread"]);
+        client.observe(message);
+        match message.method {
+            "thread/started" => subagents.push((text(&thread["parentThreadId"]), text(&thread["id"]))),
+            "thread/resume" if !message.result().is_null() => {
+                client.join(text(&message.params["threadId"]), &subagents)
+            }
+            _ => {}
+        }
     }
     let finish = |mut client: Observer| {
         if ran_to_end && !client.was_cut {
@@ -144,13 +153,21 @@ impl Observer {
                 self.opted_out =
                     message.params["capabilities"]["optOutNotificationMethods"].as_array().cloned().unwrap_or_default();
             }
-            "thread/resume" if !self.turns.contains_key(&thread) => drop(self.joined.insert(thread)),
             "thread/unsubscribe" => {
                 let left = self.turns.remove(&thread);
                 self.approvals.retain(|_, turn| left.as_ref().is_none_or(|left| left.id != *turn));
             }
             _ => {}
         }
+    }
+
+    /// A client that resumes a thread also joins its subagents, each given as parent and child.
+    fn join(&mut self, thread: String, subagents: &[(String, String)]) {
+        let mut family = BTreeSet::from([thread]);
+        for (parent, child) in subagents {
+            family.extend(family.contains(parent).then(|| child.clone()));
+        }
+        self.joined.extend(family.into_iter().filter(|thread| !self.turns.contains_key(thread)));
     }
 
     fn event(&mut self, id: String, message: &Message) {

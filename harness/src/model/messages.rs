@@ -160,6 +160,9 @@ fn tool_call(part: &Part, Call { workspace, subagent, .. }: &Call) -> Option<(St
                 json!({ "description": "A side job", "prompt": agent, "subagent_type": kind, "run_in_background": background }),
             )
         }
+        Part::TellAgent { tell_agent } => {
+            ("SendMessage", json!({ "to": subagent, "message": tell_agent, "summary": "More work" }))
+        }
         Part::StopAgent {} => ("TaskStop", json!({ "task_id": subagent })),
         Part::View { view } => ("Read", json!({ "file_path": path_in(workspace, view) })),
         Part::Tool { tool, server: Some(server), input, .. } => {

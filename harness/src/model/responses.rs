@@ -78,6 +78,9 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
             }
             Part::Agent { agent, .. } => within(AGENTS, "spawn_agent", json!({ "message": agent })),
             Part::WaitForAgent {} => within(AGENTS, "wait_agent", json!({ "targets": [call.subagent] })),
+            Part::TellAgent { tell_agent } => {
+                within(AGENTS, "send_input", json!({ "target": call.subagent, "message": tell_agent }))
+            }
             Part::StopAgent {} => within(AGENTS, "close_agent", json!({ "target": call.subagent })),
             Part::Tool { tool, namespace, input, .. } => within(namespace.as_deref(), tool, input.clone()),
             Part::Fail { .. }

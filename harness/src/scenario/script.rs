@@ -81,6 +81,10 @@ pub enum Part {
     },
     /// Waits for the latest subagent. Only Codex has a tool for that.
     WaitForAgent {},
+    /// Sends the latest subagent a message.
+    TellAgent {
+        tell_agent: String,
+    },
     /// Stops the latest subagent.
     StopAgent {},
     /// Sums up the chat for a compaction.

@@ -11,11 +11,12 @@ use super::Line;
 static UUID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").unwrap());
 
 /// Parts of text that vary, with what stands for each.
-static MASKS: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
+static MASKS: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
     [
         (r"(\d{4}/\d\d/\d\d/)?rollout-[\dT-]{19}", "<date>/rollout"),
         (r"sha256:[0-9a-f]{64}", "<digest>"),
         (r"resets .* \(UTC\)", "resets <time>"),
+        (r"next try is in \d+ s", "next try is in <time>"),
         (r"127\.0\.0\.1:\d+", "<address>"),
         (r"^([^/]+)/\d\S* \(.*;.*\) \S+ (\(.*\))$", "$1/<version> (<system>) <terminal> $2"),
         (r"(expected one of `initialize`), .*", "$1, …"),

@@ -177,6 +177,7 @@ impl Conversation {
                     role: task.subagent_type,
                     is_background: task.is_backgrounded.unwrap_or(true),
                 };
+                self.translate(caller.as_deref(), |turn, _| turn.hand_over(&task.tool_use_id));
                 self.start_agent(caller, false, agent);
             }
             "local_workflow" => {
@@ -222,7 +223,8 @@ impl Conversation {
         if let Some((caller, event)) = self.shells.end(&task) {
             return self.emit(caller.as_deref(), event);
         }
-        self.workflows.retain(|workflow| *workflow != task.task_id);
+        let ended = self.workflows.extract_if(.., |workflow| *workflow == task.task_id);
+        self.events.extend(ended.map(|_| Event::WorkflowEnded));
         self.end_agents(|agent| agent.workflow.as_ref() == Some(&task.task_id));
         match task.status.as_str() {
             "completed" => self.end_agent(&task.task_id, Outcome::Completed, Some(task.summary)),

@@ -4,6 +4,8 @@ use super::wire::{ApiRetry, TurnResult};
 use crate::protocol::{ErrorInfo, TurnError};
 
 pub const NOT_AUTHENTICATED: &str = "authentication_failed";
+/// A shorter wait before a retry is not worth telling.
+const NOTICEABLE_SECONDS: f64 = 5.0;
 
 /// `kind` is the `error` of the message in which Claude Code told of the failure.
 pub fn of_result(result: &TurnResult, kind: Option<&str>) -> TurnError {
@@ -20,7 +22,9 @@ pub fn of_result(result: &TurnResult, kind: Option<&str>) -> TurnError {
         ));
     }
     let codex_error_info = match result.api_error_status {
-        _ if result.terminal_reason.as_deref() == Some("prompt_too_long") => ErrorInfo::ContextWindowExceeded,
+        _ if matches!(result.terminal_reason.as_deref(), Some("prompt_too_long" | "blocking_limit")) => {
+            ErrorInfo::ContextWindowExceeded
+        }
         Some(400) => ErrorInfo::BadRequest,
         Some(429) => ErrorInfo::RateLimitExceeded,
         Some(529) => ErrorInfo::ServerOverloaded,
@@ -32,12 +36,18 @@ pub fn of_result(result: &TurnResult, kind: Option<&str>) -> TurnError {
 
 /// The App matches this message word for word.
 pub fn of_retry(retry: &ApiRetry) -> TurnError {
+    let cause = match retry.error_status {
+        Some(status) => format!("Claude's API answered {status} ({})", retry.error),
+        None => "The connection to Claude's API failed".into(),
+    };
+    let wait = retry.retry_delay_ms / 1000.0;
     TurnError {
         message: format!("Reconnecting... {}/{}", retry.attempt, retry.max_retries),
         codex_error_info: ErrorInfo::ResponseStreamDisconnected { http_status_code: retry.error_status },
-        additional_details: Some(match retry.error_status {
-            Some(status) => format!("Claude's API answered {status} ({})", retry.error),
-            None => "The connection to Claude's API failed".into(),
+        additional_details: Some(if wait < NOTICEABLE_SECONDS {
+            cause
+        } else {
+            format!("{cause}. The next try is in {wait:.0} s.")
         }),
     }
 }

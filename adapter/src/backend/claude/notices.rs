@@ -21,7 +21,9 @@ impl Notices {
                 return self.hook(hook).map(Event::Hook);
             }
             Output::System(System::Informational { content, level }) if level == "warning" => content.clone(),
-            Output::System(System::Notification { text, priority })
+            // The hook's run says more, and this names a key of Claude Code's own terminal.
+            Output::System(System::Notification { key: Some(key), .. }) if key == "stop-hook-error" => return None,
+            Output::System(System::Notification { text, priority, .. })
                 if ["high", "immediate"].contains(&priority.as_str()) =>
             {
                 text.clone()
@@ -39,7 +41,7 @@ impl Notices {
     /// Says which limit a turn ran into.
     pub fn explain(&self, error: &mut TurnError) {
         if let (Some(limit), ErrorInfo::RateLimitExceeded) = (&self.limit, error.codex_error_info) {
-            error.message = format!("{limit} {}", error.message);
+            error.additional_details = Some(std::mem::replace(&mut error.message, limit.clone()));
         }
     }
 

@@ -264,7 +264,15 @@ impl Session {
                 live.background = Background::Nothing;
                 self.conversation.events.push_back(Event::BackgroundWorkChanged);
             }
-            Alarm::Idle => _ = self.retire(),
+            Alarm::Idle => {
+                if live.background == Background::Running {
+                    let limit = self.claude.settings.background_idle;
+                    self.conversation.events.push_back(Event::Notice(format!(
+                        "This chat's background work was ended after {limit:?} without a message (CLAUDE_CODEX_BACKGROUND_IDLE_MS)."
+                    )));
+                }
+                self.retire();
+            }
         }
     }
 

@@ -58,7 +58,8 @@ impl Shells {
         let new_bytes = total_bytes.checked_sub(shell.shown_bytes).filter(|count| *count > 0)?;
         shell.shown_bytes = total_bytes;
         let gap = if new_bytes > output.len() { "…\n" } else { "" };
-        let text = [gap, &output[output.ceil_char_boundary(output.len().saturating_sub(new_bytes))..]].concat();
+        let new = &output[output.ceil_char_boundary(output.len().saturating_sub(new_bytes))..];
+        let text = Some([gap, without_epitaph(new)].concat()).filter(|text| !text.is_empty())?;
         Some((shell.caller.clone(), Event::Delta { item: shell.item.clone(), text }))
     }
 
@@ -71,9 +72,18 @@ impl Shells {
             // Only the summary's last words tell.
             _ => task.summary.rsplit([' ', '(', ')']).find(|word| !word.is_empty()).and_then(|code| code.parse().ok()),
         };
-        let output = tail(&task.output_file).unwrap_or_default();
+        let output = without_epitaph(&tail(&task.output_file).unwrap_or_default()).into();
         Some((shell.caller, Event::CommandEnded { item: shell.item, exit_code, output }))
     }
+}
+
+/// Claude Code ends a background command's output with a line of its own.
+fn without_epitaph(output: &str) -> &str {
+    let is_epitaph = |line: &str| {
+        line == "killed" || line.strip_prefix("exited with code ").is_some_and(|code| code.parse::<i32>().is_ok())
+    };
+    let split = output.strip_suffix("]\n").and_then(|rest| rest.rsplit_once("\n["));
+    split.filter(|(_, line)| is_epitaph(line)).map_or(output, |(own, _)| own)
 }
 
 fn tail(path: &Path) -> std::io::Result<String> {

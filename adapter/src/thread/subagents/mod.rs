@@ -23,6 +23,8 @@ const MAX_NAME_CHARS: usize = 120;
 pub struct Agents {
     /// By the backend's id for each.
     children: BTreeMap<String, Child>,
+    /// The root turn of each running workflow, which may be between two of its agents.
+    pub workflows: Vec<Option<String>>,
     /// What they have used since the thread last reported its usage.
     pub tokens: Tokens,
     /// Endings that no turn has shown yet.
@@ -64,6 +66,10 @@ impl Chat {
             && self.agents.any_working()
     }
 
+    pub(super) fn root_turn(&self) -> Option<String> {
+        self.turn.as_ref().map(|turn| turn.head.root_turn_id.clone())
+    }
+
     /// Runs a job on each subagent's thread that is loaded.
     pub(super) async fn with_children(
         &mut self,
@@ -79,7 +85,8 @@ impl Chat {
         let known = known.filter(|thread| self.hub.status(thread) != ThreadStatus::NotLoaded);
         let is_new = known.is_none();
         let thread = known.unwrap_or_else(|| self.load_child(&agent));
-        let (root, prompt) = (self.turn.as_ref().map(|turn| turn.head.root_turn_id.clone()), agent.prompt.clone());
+        let root = self.root_turn().or_else(|| self.agents.workflows.last().cloned()?);
+        let prompt = agent.prompt.clone();
         let (subscribers, approved) = (self.subscribers.members(), self.approved_for_session.clone());
         let relay = Relay::to(self.hub.clone(), self.record.id.clone(), agent.id.clone());
         let begin = move |child: &mut Chat| {
@@ -286,6 +293,6 @@ impl Agents {
     }
 
     pub fn any_working(&self) -> bool {
-        self.children.values().any(|child| child.is_working)
+        !self.workflows.is_empty() || self.children.values().any(|child| child.is_working)
     }
 }

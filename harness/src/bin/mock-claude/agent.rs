@@ -32,12 +32,14 @@ pub struct Agent {
 /// The kind of a workflow's agents, whose messages the host never sees.
 pub const OF_WORKFLOW: &str = "workflow-subagent";
 
+#[derive(Clone)]
 pub struct Child {
     pub id: String,
     /// The id of the call that started it.
     pub call: Value,
     pub depth: u32,
     pub kind: String,
+    pub is_awaited: bool,
 }
 
 pub enum Ending {

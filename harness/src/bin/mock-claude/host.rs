@@ -12,6 +12,7 @@ use tokio::sync::{Mutex, Notify, oneshot};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+use crate::agent::Child;
 use crate::args::Args;
 use crate::config::Config;
 use crate::input::{Input, Request, Response, Setup, UserMessage};
@@ -42,6 +43,8 @@ pub struct State {
     /// No turn starts while those servers are being asked for them.
     pub is_connecting: bool,
     pub tasks: Vec<Task>,
+    /// Each finished subagent with its conversation, by its id.
+    pub resting: HashMap<String, (Child, Vec<Value>)>,
     pub queue: VecDeque<Prompt>,
     seen: HashSet<Uuid>,
     asked: HashMap<String, oneshot::Sender<Option<Value>>>,

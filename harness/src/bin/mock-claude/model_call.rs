@@ -46,18 +46,30 @@ impl Agent {
                 Err(Failure { status, kind, wait, .. })
                     if attempt <= max_retries && !matches!(status, Some(400 | 404)) =>
                 {
-                    let mut retry = json!({
-                        "attempt": attempt, "max_retries": max_retries,
-                        "retry_delay_ms": wait.as_millis(), "error_status": status, "error": kind,
+                    let kind = if status == Some(529) { "overloaded" } else { kind };
+                    let retry = json!({
+                        "attempt": attempt, "max_retries": max_retries, "retry_delay_ms": wait.as_millis(), "error_status": status,
                     });
-                    self.sign(&mut retry);
-                    self.host.say_system("api_retry", retry);
+                    self.say_retry(retry, kind);
                     if self.interrupted.run_until_cancelled(tokio::time::sleep(wait)).await.is_none() {
                         return Ok(Ok(vec![]));
                     }
                 }
                 outcome => return Ok(outcome),
             }
+        }
+    }
+
+    /// Of a subagent's retries, the host hears only while its parent waits for it.
+    fn say_retry(&self, mut retry: Value, kind: &str) {
+        retry[if self.child.is_some() { "error_category" } else { "error" }] = kind.into();
+        self.sign(&mut retry);
+        match &self.child {
+            None => drop(self.host.say_system("api_retry", retry)),
+            Some(child) if child.is_awaited => {
+                drop(self.host.say(json!({ "type": "tool_progress", "subagent_retry": retry })))
+            }
+            Some(_) => {}
         }
     }
 

@@ -75,10 +75,17 @@ pub fn finish(host: &Host, id: &str, status: &str, summary: &str, report: Option
     }
 }
 
-pub fn stop(host: &Host, id: &str) -> Result<Task, String> {
+/// The model is told of an agent that the user stops.
+pub fn stop(host: &Host, id: &str, is_by_user: bool) -> Result<Task, String> {
     let task = running(host, id).ok_or_else(|| format!("No task found with ID: {id}"))?;
     task.stop.cancel();
-    finish(host, id, "stopped", &task.description, None);
+    finish(
+        host,
+        id,
+        "stopped",
+        &task.description,
+        (is_by_user && task.kind == "local_agent").then_some("The user stopped it."),
+    );
     Ok(task)
 }
 

@@ -68,6 +68,13 @@ struct Detail {
     return_code_interpretation: Option<String>,
     background_task_id: Option<String>,
     original_file: Option<String>,
+    file: Option<ReadFile>,
+}
+
+/// Without the line numbers that the model gets.
+#[derive(Deserialize)]
+struct ReadFile {
+    content: Option<String>,
 }
 
 impl ToolCall {
@@ -110,6 +117,8 @@ impl ToolCall {
 
     pub fn finish(&self, mut item: Item, result: ToolResult) -> Item {
         let ToolResult { text, images, mut status, detail } = result;
+        let untagged = text.strip_prefix("<tool_use_error>").and_then(|rest| rest.strip_suffix("</tool_use_error>"));
+        let text = untagged.map(String::from).unwrap_or(text);
         let detail = Detail::deserialize(detail).unwrap_or_default();
         // These two kinds cannot say that they failed.
         match &item.body {
@@ -181,7 +190,10 @@ fn exit_and_output(text: String, status: ItemStatus, detail: Detail) -> (Option<
         let exit_code = i32::from(detail.return_code_interpretation.is_some());
         return match detail.background_task_id {
             Some(_) => (None, text),
-            None => (Some(exit_code), detail.stdout.unwrap_or(text)),
+            None => {
+                let read = detail.file.and_then(|file| Some(file.content?.trim_end_matches('\n').into()));
+                (Some(exit_code), detail.stdout.or(read).unwrap_or(text))
+            }
         };
     }
     let (first_line, output) = text.split_once('\n').unwrap_or((&text, ""));

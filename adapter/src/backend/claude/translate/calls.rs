@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::super::tools::{Display, ToolCall, ToolResult, edits};
-use super::super::wire::{Block, User};
+use super::super::wire::{Block, ResultMeta, User};
 use super::{Events, Translator};
 use crate::backend::Event;
 use crate::protocol::*;
@@ -70,6 +70,11 @@ impl Translator {
         events.extend(self.calls.remove(id).map(|_| Event::Backgrounded(id.into())));
     }
 
+    /// Forgets the call that started a subagent, whose thread shows how it ends.
+    pub fn hand_over(&mut self, id: &str) {
+        self.calls.retain(|known, Call { call, item }| known != id || item.is_some() || call.name == "SendMessage");
+    }
+
     pub fn complete(&mut self, id: &str, result: ToolResult, events: &mut Events) {
         let Some(Call { call, item }) = self.calls.remove(id) else { return };
         let (display, succeeded) = (self.style.display(&call), result.status == ItemStatus::Completed);
@@ -116,7 +121,7 @@ impl Translator {
                 _ => ItemStatus::Completed,
             };
             // What Claude Code tells the model about a stopped call is not the call's output.
-            let stopped = user.tool_result_meta.first().is_some_and(|meta| meta.call_ended.is_some());
+            let stopped = user.tool_result_meta.first().is_some_and(ResultMeta::was_stopped);
             let (text, images) = if stopped { Default::default() } else { content.into_text_and_images() };
             self.complete(&tool_use_id, ToolResult { text, images, status, detail: &user.tool_use_result }, events);
         }

@@ -35,6 +35,8 @@ pub struct Translator {
     compacting: Option<String>,
     /// Set in a turn that is only a compaction, until that has succeeded.
     owes_compaction: bool,
+    /// The id of the latest reply, and its model.
+    reply: String,
     model: String,
     /// Of the latest reply. As in Codex, it is reported after the reply's tools.
     usage: Option<Usage>,
@@ -71,7 +73,7 @@ impl Translator {
             Output::Assistant(assistant) => self.assistant(assistant, events),
             Output::User(user) => self.results(user, events),
             Output::System(System::Init { .. }) => self.running = true,
-            Output::System(System::ApiRetry(retry)) => {
+            Output::System(System::ApiRetry(retry)) | Output::ToolProgress { subagent_retry: Some(retry) } => {
                 self.report_usage(events);
                 events.push_back(Event::Retrying(failure::of_retry(&retry)));
             }
@@ -114,10 +116,7 @@ impl Translator {
 
     fn stream_event(&mut self, event: StreamEvent, events: &mut Events) {
         match event {
-            StreamEvent::MessageStart { message } => {
-                self.report_usage(events);
-                (self.model, self.usage) = (message.model, Some(message.usage));
-            }
+            StreamEvent::MessageStart { message } => self.begin_reply(&message, events),
             StreamEvent::ContentBlockDelta { delta: Delta::Text { text } } => {
                 self.prose.delta(Kind::Text, text, events)
             }
@@ -144,10 +143,20 @@ impl Translator {
         }
     }
 
+    fn begin_reply(&mut self, message: &Message, events: &mut Events) {
+        self.report_usage(events);
+        (self.reply, self.model, self.usage) = (message.id.clone(), message.model.clone(), Some(message.usage));
+    }
+
     fn assistant(&mut self, assistant: Assistant, events: &mut Events) {
         if assistant.error.is_some() || self.owes_compaction {
             self.error_kind = assistant.error;
             return;
+        }
+        // A subagent's replies are not streamed. Nor is what Claude Code itself says, which costs nothing.
+        if assistant.message.id != self.reply && assistant.message.model != "<synthetic>" {
+            self.prose.settle(Phase::Commentary, events);
+            self.begin_reply(&assistant.message, events);
         }
         for block in assistant.message.content.into_blocks() {
             match block {

@@ -36,6 +36,9 @@ pub enum Output {
     ControlResponse {
         response: ControlResponse,
     },
+    ToolProgress {
+        subagent_retry: Option<ApiRetry>,
+    },
     RateLimitEvent {
         rate_limit_info: RateLimit,
     },
@@ -50,9 +53,8 @@ impl Output {
             Self::Assistant(Assistant { origin, .. }) | Self::User(User { origin, .. }) => {
                 origin.agent_id.as_deref().or(origin.parent_tool_use_id.as_deref())
             }
-            Self::System(System::ApiRetry(ApiRetry { agent_id, .. }) | System::PermissionDenied { agent_id, .. }) => {
-                agent_id.as_deref()
-            }
+            Self::ToolProgress { subagent_retry: Some(ApiRetry { agent_id, .. }) }
+            | Self::System(System::PermissionDenied { agent_id, .. }) => agent_id.as_deref(),
             _ => None,
         }
     }
@@ -130,6 +132,7 @@ pub struct Assistant {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Message {
+    pub id: String,
     pub model: String,
     pub content: Content,
     pub usage: Usage,
@@ -224,6 +227,10 @@ pub struct ResultMeta {
 }
 
 impl ResultMeta {
+    pub fn was_stopped(&self) -> bool {
+        self.call_ended.as_ref().is_some_and(|how| how.starts_with("stopped"))
+    }
+
     pub fn never_ran(&self) -> bool {
         self.non_execution_kind.is_some() && self.call_ended.as_deref() != Some("stopped_during_run")
     }

@@ -33,6 +33,7 @@ pub enum System {
         level: String,
     },
     Notification {
+        key: Option<String>,
         text: String,
         priority: String,
     },
@@ -64,7 +65,10 @@ pub enum System {
 pub struct ApiRetry {
     pub attempt: u32,
     pub max_retries: u32,
+    #[serde(default)]
+    pub retry_delay_ms: f64,
     pub error_status: Option<u16>,
+    #[serde(alias = "error_category")]
     pub error: String,
     pub agent_id: Option<String>,
 }

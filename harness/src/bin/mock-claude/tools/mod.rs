@@ -17,7 +17,7 @@ use crate::host::Host;
 use crate::input::Permission;
 use crate::{hooks, mcp, tasks};
 
-const BUILT_IN: [&str; 12] = [
+const BUILT_IN: [&str; 13] = [
     "Agent",
     "AskUserQuestion",
     "Bash",
@@ -25,6 +25,7 @@ const BUILT_IN: [&str; 12] = [
     "Edit",
     "ExitPlanMode",
     "Read",
+    "SendMessage",
     "TaskStop",
     "WebFetch",
     "WebSearch",
@@ -52,6 +53,10 @@ enum Tool {
     },
     Read {
         file_path: PathBuf,
+    },
+    SendMessage {
+        to: String,
+        message: String,
     },
     StructuredOutput {},
     TaskStop {
@@ -183,9 +188,10 @@ async fn execute(agent: &Agent, tool: Tool, call: &Value) -> Result<Outcome> {
             Ok(result.map_or_else(Outcome::Failed, |content| Outcome::Done(content.clone(), content)))
         }
         Tool::Read { file_path } => files::read(&file_path),
+        Tool::SendMessage { to, message } => subagent::resume(&agent.host, &to, &message, call),
         Tool::StructuredOutput {} => done("Structured output provided successfully", Value::Null),
         Tool::TaskStop { task_id } => {
-            let task = tasks::stop(&agent.host, &task_id).map_err(anyhow::Error::msg)?;
+            let task = tasks::stop(&agent.host, &task_id, false).map_err(anyhow::Error::msg)?;
             done(
                 &format!("Successfully stopped task: {task_id}"),
                 json!({ "task_id": task_id, "task_type": task.kind }),

@@ -6,8 +6,14 @@ use serde_json::{Value, json};
 
 use super::{Tool, hook_input};
 use crate::agent::Agent;
-use crate::hooks;
 use crate::input::Permission;
+use crate::{api, hooks};
+
+const UNCHECKED: &str = "Auto mode can't check actions in this session. Its safety check runs on the server, and your \
+    requests go through HOST, which doesn't pass it through. Actions that need the check now ask for your approval. To \
+    work without these prompts, use another permission mode. To use auto mode, use a Claude model and ask whoever runs \
+    HOST to pass Claude Code's server-side safety check through: \
+    https://code.claude.com/docs/en/llm-gateway-protocol#feature-pass-through";
 
 /// The host's hooks come first, and then its prompt unless they or the mode have settled it.
 pub async fn ask(agent: &Agent, call: &Value, tool: &Tool) -> Result<Permission> {
@@ -18,6 +24,7 @@ pub async fn ask(agent: &Agent, call: &Value, tool: &Tool) -> Result<Permission>
         Tool::Agent(_)
             | Tool::CronList {}
             | Tool::Read { .. }
+            | Tool::SendMessage { .. }
             | Tool::StructuredOutput {}
             | Tool::TaskStop { .. }
             | Tool::TodoWrite { .. }
@@ -63,7 +70,7 @@ pub async fn ask(agent: &Agent, call: &Value, tool: &Tool) -> Result<Permission>
 fn auto_mode(agent: &Agent, call: &Value) -> Option<Permission> {
     let verdict = &agent.verdicts[call["id"].as_str()?];
     let Some(outcome) = verdict["outcome"].as_str() else {
-        let content = "Auto mode can't check actions in this session.";
+        let content = UNCHECKED.replace("HOST", &api::address().ok()?);
         agent.host.say_system(
             "informational",
             json!({ "content": content, "level": "warning", "tag": "auto_mode_no_server_check" }),

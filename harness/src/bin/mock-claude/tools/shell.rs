@@ -1,6 +1,7 @@
 //! Bash, in the foreground and in the background.
 
 use std::fs::File;
+use std::io::Write;
 use std::process::Stdio;
 use std::rc::Rc;
 use std::time::Duration;
@@ -67,7 +68,12 @@ pub async fn run(agent: &Agent, input: Input, call: &Value) -> Result<Outcome> {
 }
 
 async fn see_through(host: Rc<Host>, task: Task, mut group: Group) {
-    let (status, how) = match group.wait(&task).await {
+    let code = group.wait(&task).await;
+    let _ = File::options()
+        .append(true)
+        .open(&task.output)
+        .and_then(|mut file| write!(file, "\n[exited with code {code}]\n"));
+    let (status, how) = match code {
         0 => ("completed", "completed (exit code 0)".into()),
         code => ("failed", format!("failed with exit code {code}")),
     };

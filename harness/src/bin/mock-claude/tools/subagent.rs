@@ -1,12 +1,15 @@
 //! The Agent tool, which runs in the background unless it is told otherwise.
 
-use anyhow::Result;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Outcome;
 use crate::agent::{Agent, Child, Ending};
 use crate::hooks;
+use crate::host::Host;
 use crate::model_call::Failure;
 use crate::tasks::{self, Task};
 use crate::transcript::Transcript;
@@ -33,7 +36,13 @@ pub async fn run(parent: &Agent, input: Input, call: &Value) -> Result<Outcome> 
     tasks::start(&parent.host, &task, facts);
 
     let mut agent = Agent::new(parent.host.clone(), Transcript::default());
-    agent.child = Some(Child { id: task.id.clone(), call: task.call.clone(), depth, kind: kind.into() });
+    agent.child = Some(Child {
+        id: task.id.clone(),
+        call: task.call.clone(),
+        depth,
+        kind: kind.into(),
+        is_awaited: !task.is_background,
+    });
     agent.interrupted = task.stop.clone();
     let mut detail = json!({ "agentId": task.id, "agentType": kind, "prompt": input.prompt });
     let prompt = json!([{ "type": "text", "text": input.prompt }]);
@@ -53,14 +62,35 @@ pub async fn run(parent: &Agent, input: Input, call: &Value) -> Result<Outcome> 
     }
     Ok(Box::pin(work(agent, task)).await.map_or_else(Outcome::Failed, |report| {
         (detail["status"], detail["content"]) = ("completed".into(), json!([{ "type": "text", "text": report }]));
-        Outcome::Done(detail["content"].clone(), detail)
+        Outcome::Done(format!("{report}\nagentId: {}", detail["agentId"].as_str().unwrap_or_default()).into(), detail)
     }))
+}
+
+/// SendMessage, which sets a finished subagent to work again in the background.
+pub fn resume(host: &Rc<Host>, id: &str, message: &str, call: &Value) -> Result<Outcome> {
+    let (child, messages) =
+        host.state.borrow_mut().resting.remove(id).context("the mock writes only to finished agents")?;
+    let task = Task { id: id.into(), is_background: true, ..Task::new("local_agent", call, message) };
+    tasks::start(host, &task, json!({ "subagent_type": child.kind, "prompt": message }));
+    let mut agent = Agent::new(host.clone(), Transcript::default());
+    (agent.child, agent.interrupted) = (Some(Child { is_awaited: false, ..child }), task.stop.clone());
+    agent.transcript.messages = messages;
+    agent.transcript.tell(message.into())?;
+    tokio::task::spawn_local(work(agent, task));
+    let detail = json!({ "success": true, "resumedAgentId": id });
+    Ok(Outcome::Done(detail.to_string().into(), detail))
 }
 
 /// Returns its report, or why there is none.
 async fn work(mut agent: Agent, task: Task) -> Result<String, String> {
     let (status, text) = to_the_end(&mut agent).await.unwrap_or_else(|error| ("failed", error.to_string()));
     tasks::finish(&agent.host, &task.id, status, &text, Some(&text));
+    agent
+        .host
+        .state
+        .borrow_mut()
+        .resting
+        .extend(agent.child.map(|child| (task.id, (child, agent.transcript.messages))));
     if status == "completed" { Ok(text) } else { Err(text) }
 }
 

@@ -34,7 +34,13 @@ async fn run(host: Rc<Host>, task: Task, jobs: Vec<(String, String)>) -> Result<
         };
         progress("start");
         let mut agent = Agent::new(host.clone(), Transcript::default());
-        agent.child = Some(Child { id: id.clone(), call: task.call.clone(), depth: 1, kind: OF_WORKFLOW.into() });
+        agent.child = Some(Child {
+            id: id.clone(),
+            call: task.call.clone(),
+            depth: 1,
+            kind: OF_WORKFLOW.into(),
+            is_awaited: false,
+        });
         agent.interrupted = task.stop.clone();
         agent.transcript.tell(prompt.as_str().into())?;
         let (status, words) = subagent::to_the_end(&mut agent).await?;
