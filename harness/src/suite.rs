@@ -96,7 +96,13 @@ impl Suite<'_> {
 
         let lines = transcript(&played);
         let (text, file) = (render(&lines), self.stack.target.golden_file(&scenario.id));
-        let expected = if self.golden == Golden::Ignore { Some(text.clone()) } else { self.library.golden(&file)? };
+        // Another backend words the same scenario its own way, so the other checks alone judge it.
+        let is_borrowed = self.stack.target.route().is_some() && scenario.header.only_on.is_none();
+        let expected = if self.golden == Golden::Ignore || is_borrowed {
+            Some(text.clone())
+        } else {
+            self.library.golden(&file)?
+        };
         let differs = expected.as_ref() != Some(&text);
         let was_blessed = differs && self.golden == Golden::Bless && failures.is_empty();
         if was_blessed {

@@ -56,7 +56,7 @@ impl Targets {
             .iter()
             .map(|target| Stack::new(*target, self.command.as_deref(), &self.codex))
             .collect::<Result<_>>()?;
-        if self.target.iter().any(|target| *target != Target::Mock) {
+        if self.target.iter().any(|target| target.is_real()) {
             isolation::enter()?;
         }
         Ok((stacks, Schema::of(&self.codex)?))
@@ -71,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
     for stack in &stacks {
         outcomes.extend(args.runner.play(&args.runner.suite(&library, stack, &schema, golden), &scenarios, true)?);
     }
-    ensure!(!outcomes.is_empty(), "every matching scenario is for the adapter only");
+    ensure!(!outcomes.is_empty(), "no matching scenario is for these targets");
     args.runner.report_failures(&outcomes)?;
     let report = Report::new(&args.targets.codex, &args.targets.target, &scenarios, &outcomes);
     let Totals { passed, failed, skipped } = report.totals;

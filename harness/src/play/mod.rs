@@ -15,7 +15,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::check::{Check, Failure};
 use crate::model::MockModel;
 use crate::scenario::{Backend, Ending, FileContent, Scenario};
-use crate::stack::{Scratch, Server, Stack, Transport};
+use crate::stack::{Scratch, Server, Stack, Target, Transport};
 use crate::traffic::Entry;
 use connection::{Connection, Log};
 use variables::Variables;
@@ -67,8 +67,10 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
     }
     let scratch = Scratch::new()?;
     write_files(scenario, &scratch)?;
-    let backend = if stack.claude.is_some() { Backend::Claude } else { Backend::Codex };
-    let replies = scenario.model.iter().filter(|reply| reply.is_for(backend)).cloned().collect();
+    let backend =
+        if matches!(stack.target, Target::Codex | Target::CodexProxy) { Backend::Codex } else { Backend::Claude };
+    let replies =
+        scenario.model.iter().filter(|reply| stack.target.plays_script() && reply.is_for(backend)).cloned().collect();
     let model = MockModel::start(replies, &scratch.workspace()).await?;
 
     let paths = [("workspace", scratch.workspace()), ("home", scratch.home()), ("scratch", scratch.root().into())];

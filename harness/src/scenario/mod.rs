@@ -1,10 +1,11 @@
 //! A scenario: what the clients do, and what the model says. `docs/scenarios.md` has the format.
 
 mod library;
+mod needs;
 mod script;
 mod step;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +16,7 @@ use serde_saphyr::Spanned;
 use crate::check::Invariant;
 use crate::stack::Target;
 pub use library::Library;
+pub use needs::Need;
 pub use script::{Backend, Chunks, Part, Reply};
 pub use step::{Action, Ending, MAIN_SERVER, ModelCheck, Saves, Step};
 
@@ -25,6 +27,7 @@ pub struct Scenario {
     pub header: Header,
     pub model: Vec<Reply>,
     pub steps: Vec<Step>,
+    needs: BTreeSet<Need>,
 }
 
 #[derive(Clone)]
@@ -34,6 +37,10 @@ pub struct Header {
     pub adapter_only: Option<String>,
     /// Why the scenario cannot be played on the mock. The adapter then gets real Codex, and with it a sandbox.
     pub real_programs: Option<String>,
+    /// The one target that it is written for. Its golden file is that target's.
+    pub only_on: Option<Target>,
+    /// Why a backend skips it, where its script and steps do not show that.
+    pub not_on: BTreeMap<Target, String>,
     /// The invariants that real Codex is known to break here, with how.
     pub codex_breaks: BTreeMap<Invariant, String>,
     pub files: BTreeMap<String, FileContent>,
@@ -55,6 +62,9 @@ struct Document {
     about: String,
     adapter_only: Option<String>,
     real_programs: Option<String>,
+    only_on: Option<Target>,
+    #[serde(default)]
+    not_on: BTreeMap<Target, String>,
     #[serde(default)]
     codex_breaks: BTreeMap<Invariant, String>,
     #[serde(default)]
@@ -71,8 +81,19 @@ struct Document {
 impl Scenario {
     pub fn parse(id: &str, text: &str) -> Result<Self> {
         let file = file_of(id);
-        let Document { about, adapter_only, real_programs, codex_breaks, files, env, retries, model, steps } =
-            parse_yaml(text).with_context(|| file.clone())?;
+        let Document {
+            about,
+            adapter_only,
+            real_programs,
+            only_on,
+            not_on,
+            codex_breaks,
+            files,
+            env,
+            retries,
+            model,
+            steps,
+        } = parse_yaml(text).with_context(|| file.clone())?;
         ensure!(!steps.is_empty(), "{file}: it has no steps");
         for path in files.keys() {
             let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
@@ -83,21 +104,31 @@ impl Scenario {
         let reply = |entry: &Spanned<Value>| Reply::parse(&entry.value).with_context(|| at(line_of(entry)));
         let step =
             |entry: &Spanned<Value>| Step::parse(line_of(entry), &entry.value).with_context(|| at(line_of(entry)));
+        let written: Vec<_> = steps.iter().map(|entry| &entry.value).collect();
+        let model: Vec<_> = model.iter().map(reply).collect::<Result<_>>()?;
+        let steps: Vec<_> = steps.iter().map(step).collect::<Result<_>>()?;
         Ok(Self {
             id: id.into(),
-            header: Header { about, adapter_only, real_programs, codex_breaks, files, env, retries },
-            model: model.iter().map(reply).collect::<Result<_>>()?,
-            steps: steps.iter().map(step).collect::<Result<_>>()?,
+            header: Header { about, adapter_only, real_programs, only_on, not_on, codex_breaks, files, env, retries },
+            needs: Need::all_of(&model, &steps, &written),
+            model,
+            steps,
         })
     }
 
     /// Why the scenario is not for this target, if it is not.
     pub fn skipped_on(&self, target: Target) -> Option<&str> {
-        match target {
-            Target::Mock => self.header.real_programs.as_deref(),
-            Target::Claude => None,
-            Target::Codex => self.header.adapter_only.as_deref(),
+        let Header { adapter_only, real_programs, only_on, not_on, .. } = &self.header;
+        if let Some(own) = only_on {
+            return (*own != target).then_some("It is written for another backend.");
         }
+        let unfit = match target.route() {
+            None => adapter_only.as_deref().filter(|_| target == Target::Codex),
+            Some(_) if self.model.is_empty() => Some("It runs no turn, so the backend has no part in it."),
+            Some(_) if adapter_only.is_some() => Some("It is written for the adapter on Claude Code."),
+            Some(route) => route.lacks.iter().find(|need| self.needs.contains(need)).map(|need| need.lack()),
+        };
+        unfit.or(real_programs.as_deref().filter(|_| !target.is_real())).or(not_on.get(&target).map(String::as_str))
     }
 
     pub fn file(&self) -> String {

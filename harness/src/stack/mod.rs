@@ -3,6 +3,7 @@
 pub mod isolation;
 mod link;
 pub mod programs;
+mod route;
 mod scratch;
 mod server;
 
@@ -20,7 +21,8 @@ pub use server::{Server, poll};
 const CODEX_PROVIDER: &str = "mock-provider";
 const BUBBLEWRAP: &str = "CLAUDE_CODEX_BWRAP";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Target {
     /// The adapter, on mock-claude
     #[value(alias = "adapter")]
@@ -29,6 +31,10 @@ pub enum Target {
     Claude,
     /// Real Codex
     Codex,
+    /// The adapter's codex-proxy backend, on real Codex
+    CodexProxy,
+    /// The adapter's own mock backend, without any Claude Code
+    MockRoute,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -44,7 +50,7 @@ pub struct Stack {
     pub target: Target,
     /// The program and the arguments that come before `app-server`.
     pub command: Vec<String>,
-    /// The Claude Code that the server is given, unless it is Codex.
+    /// The Claude Code that the server is given, if it needs one.
     pub claude: Option<PathBuf>,
 }
 
@@ -54,23 +60,26 @@ impl Target {
             Self::Mock => "mock",
             Self::Claude => "claude",
             Self::Codex => "codex",
+            Self::CodexProxy => "codex-proxy",
+            Self::MockRoute => "mock-route",
         }
     }
 
     /// Both Claudes share one golden file, which is what shows that the mock is faithful.
     pub fn golden_file(self, scenario: &str) -> String {
         match self {
-            Self::Mock | Self::Claude => format!("{scenario}.txt"),
             Self::Codex => format!("{scenario}.codex.txt"),
+            _ => format!("{scenario}.txt"),
         }
     }
 
     /// The names that differ between targets, which scenarios and golden files have as variables.
     pub fn names(self) -> [(&'static str, &'static str); 3] {
         let [model, other_model, provider] = match self {
-            Self::Mock | Self::Claude => ["sonnet", "opus", "claude-code"],
             // Codex compacts a chat that moves between two models of its catalogue.
             Self::Codex => ["gpt-5.5", "other-model", CODEX_PROVIDER],
+            Self::CodexProxy => ["gpt-5.5", "other-model", "claude-code"],
+            _ => ["sonnet", "opus", "claude-code"],
         };
         [("model", model), ("other_model", other_model), ("provider", provider)]
     }
@@ -85,9 +94,9 @@ impl Stack {
             (None, _) => vec![programs::ours("claude-codex")?.display().to_string()],
         };
         let claude = match target {
-            Target::Mock => Some(programs::ours("mock-claude")?),
+            Target::Mock | Target::CodexProxy => Some(programs::ours("mock-claude")?),
             Target::Claude => Some(programs::claude()?),
-            Target::Codex => None,
+            Target::Codex | Target::MockRoute => None,
         };
         Ok(Self { target, command, claude })
     }
@@ -95,21 +104,23 @@ impl Stack {
     /// Points the stack at the mock model, and returns its whole environment.
     pub fn configure(&self, scratch: &Scratch, model_url: &str, retries: u32) -> Result<BTreeMap<String, String>> {
         let mut env = scratch.environment();
-        let Some(claude) = &self.claude else {
-            // Codex warns each client on a machine that has no bubblewrap of its own.
-            if let Some(bubblewrap) = programs::bundled_bubblewrap(Path::new(&self.command[0])) {
-                std::os::unix::fs::symlink(bubblewrap, scratch.bin().join("bwrap"))?;
-            }
-            std::fs::write(scratch.codex_home().join("config.toml"), codex_config(scratch, model_url, retries))?;
+        if self.target == Target::Codex {
+            set_up_codex(Path::new(&self.command[0]), scratch, model_url, retries)?;
             return Ok(env);
-        };
+        }
+        // What the machine happens to have installed must not change a result.
+        let missing = [("CLAUDE_CODEX_CLI", "no-claude"), ("CODEX_REAL", "no-codex"), (BUBBLEWRAP, "no-bwrap")];
+        env.extend(missing.map(|(name, program)| (name.into(), scratch.bin().join(program).display().to_string())));
+        env.extend(self.target.route().map(|route| ("CLAUDE_CODEX_RUNTIME_TYPE".into(), route.runtime.into())));
+        if self.target == Target::CodexProxy {
+            add_real_codex(&mut env)?;
+            set_up_codex(Path::new(&env["CODEX_REAL"]), scratch, model_url, retries)?;
+        }
+        let Some(claude) = &self.claude else { return Ok(env) };
         // A server that looks on PATH must find this one, never the machine's own.
         std::os::unix::fs::symlink(claude, scratch.bin().join("claude"))?;
         let settings = [
             ("CLAUDE_CODEX_CLI", claude.display().to_string()),
-            // What the machine happens to have installed must not change a result.
-            ("CODEX_REAL", scratch.bin().join("no-codex").display().to_string()),
-            (BUBBLEWRAP, scratch.bin().join("no-bwrap").display().to_string()),
             ("ANTHROPIC_BASE_URL", model_url.into()),
             ("ANTHROPIC_API_KEY", "key-for-the-mock-model".into()),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
@@ -136,6 +147,14 @@ fn parse_command(line: &str) -> Result<Vec<String>> {
         *word = std::path::absolute(&*word)?.display().to_string();
     }
     Ok(words)
+}
+
+fn set_up_codex(program: &Path, scratch: &Scratch, model_url: &str, retries: u32) -> Result<()> {
+    // Codex warns each client on a machine that has no bubblewrap of its own.
+    if let Some(bubblewrap) = programs::bundled_bubblewrap(program) {
+        std::os::unix::fs::symlink(bubblewrap, scratch.bin().join("bwrap"))?;
+    }
+    Ok(std::fs::write(scratch.codex_home().join("config.toml"), codex_config(scratch, model_url, retries))?)
 }
 
 fn codex_config(scratch: &Scratch, model_url: &str, retries: u32) -> String {
