@@ -8,11 +8,14 @@ mod child;
 mod cli;
 mod client;
 mod config;
+mod daemon;
 mod dispatch;
+mod doctor;
 mod files;
 #[cfg(test)]
 mod generated_docs;
 mod git;
+mod install;
 mod lines;
 mod models;
 mod orphans;

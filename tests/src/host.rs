@@ -15,6 +15,8 @@ use crate::patiently;
 pub struct Host {
     pub env: BTreeMap<String, String>,
     pub model: MockModel,
+    /// What runs a command line, which follows as one more argument.
+    pub interpreter: Vec<String>,
     stack: Stack,
     pub scratch: Scratch,
 }
@@ -27,7 +29,7 @@ impl Host {
         let mut env = stack.configure(&scratch, &model.url, 0)?;
         add_real_codex(&mut env)?;
         std::os::unix::fs::symlink(&stack.command[0], scratch.bin().join("codex"))?;
-        let host = Self { env, model, stack, scratch };
+        let host = Self { env, model, interpreter: vec!["/bin/sh".into(), "-c".into()], stack, scratch };
         host.script(script)?;
         Ok(host)
     }
@@ -58,8 +60,13 @@ impl Host {
 
     /// A shell command in the workspace, with nothing inherited.
     pub fn shell(&self, line: &str) -> Command {
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", line]).env_clear().envs(&self.env).current_dir(self.scratch.workspace());
+        let mut command = Command::new(&self.interpreter[0]);
+        command
+            .args(&self.interpreter[1..])
+            .arg(line)
+            .env_clear()
+            .envs(&self.env)
+            .current_dir(self.scratch.workspace());
         command
     }
 

@@ -4,15 +4,23 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
+use crate::settings::programs::{MODE_LINK, PROGRAM};
 use crate::transport::{AccessFlags, Listen};
 
-/// Serves the Codex app-server protocol and runs its chats on Claude Code.
-///
-/// Every other Codex command goes to the real Codex: CODEX_REAL, else the next `codex` on PATH.
-/// Settings come from the environment and from ~/.claude-codex/runtime.env.
+const EXAMPLES: &str = "\
+To get going:
+  claude-codex install    Make the Codex App find the adapter
+  claude-codex doctor     Check the set-up
+
+Every other command goes to the real Codex: CODEX_REAL, else the next `codex` on PATH.
+Linked as `codex`, the adapter keeps only `app-server` and `--version` for itself.
+Settings come from the environment and from ~/.claude-codex/runtime.env.";
+
+/// Serves the Codex app-server protocol and runs its chats on Claude Code
 #[derive(Parser)]
-#[command(name = "claude-codex", version, disable_help_subcommand = true)]
+#[command(name = PROGRAM, bin_name = PROGRAM, version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(flatten)]
     pub overrides: Overrides,
@@ -20,10 +28,41 @@ pub struct Cli {
     pub command: Command,
 }
 
+/// [`route`] leaves all but `app-server` to Codex when the program is linked under its name.
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve the protocol
-    AppServer(AppServer),
+    AppServer(Box<AppServer>),
+    /// Make the Codex App find the adapter as `codex`
+    ///
+    /// Shows its plan and asks. It links `codex` and `claude-codex-mode` in ~/.local/bin, or in
+    /// CODEX_INSTALL_DIR. A real Codex there is renamed, and still gets every other command.
+    Install(Consent),
+    /// Undo `install`, and put back what was there
+    ///
+    /// Chats and settings are kept.
+    Uninstall(Consent),
+    /// Check the set-up, and say how to fix what is wrong
+    ///
+    /// Exits with 1 if a check fails. It calls no model and prints no secret.
+    Doctor {
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script
+    #[command(alias = "completions")]
+    Completion { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct Consent {
+    /// Go ahead without asking
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Show the plan and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 /// Not global flags: clap would keep only those of the innermost command.
@@ -131,10 +170,20 @@ pub enum Route {
     Codex,
 }
 
+fn is_run_as(name: &str, arguments: &[OsString]) -> bool {
+    arguments.first().is_some_and(|program| Path::new(program).ends_with(name))
+}
+
+/// `claude-codex-mode …` is short for `claude-codex mode …`.
+pub fn spell_out_link(arguments: &mut Vec<OsString>) {
+    if is_run_as(MODE_LINK, arguments) {
+        arguments.insert(1, "mode".into());
+    }
+}
+
 /// Looks past the overrides for the command. Codex's own flags are too many to parse.
 pub fn route(arguments: &[OsString]) -> Route {
     const WITH_VALUE: [&str; 4] = ["-c", "--config", "--enable", "--disable"];
-    let is_linked_as_codex = arguments.first().is_some_and(|program| Path::new(program).ends_with("codex"));
     let mut words = arguments.iter().skip(1).map(|word| word.to_str().unwrap_or_default());
     let mut next_command = || loop {
         match words.next()? {
@@ -147,7 +196,9 @@ pub fn route(arguments: &[OsString]) -> Route {
         (Some("app-server"), Some(tool)) if tool.starts_with("generate-") => Route::Codex,
         (Some("app-server"), _) => Route::Adapter,
         (Some("--version" | "-V"), _) => Route::Version,
-        (Some("--help" | "-h"), _) if !is_linked_as_codex => Route::Adapter,
+        _ if is_run_as("codex", arguments) => Route::Codex,
+        _ if is_run_as(MODE_LINK, arguments) => Route::Adapter,
+        (Some(word), _) if matches!(word, "--help" | "-h" | "help") || Command::has_subcommand(word) => Route::Adapter,
         _ if arguments.is_empty() => Route::Adapter,
         _ => Route::Codex,
     }
@@ -168,6 +219,10 @@ mod tests {
             ("codex", Route::Codex),
             ("/bin/codex --help", Route::Codex),
             ("/bin/claude-codex --help", Route::Adapter),
+            ("claude-codex doctor --json", Route::Adapter),
+            ("claude-codex completions zsh", Route::Adapter),
+            ("claude-codex login", Route::Codex),
+            ("claude-codex-mode login", Route::Adapter),
             ("codex -c a=1 -V", Route::Version),
         ] {
             assert_eq!(route(&line.split(' ').map(Into::into).collect::<Vec<_>>()), expected, "{line}");

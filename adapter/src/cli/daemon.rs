@@ -6,23 +6,21 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use futures_util::{SinkExt, StreamExt, TryFutureExt};
+use futures_util::TryFutureExt;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, setsid};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
 use super::args::DaemonAction;
 use super::proxy::connect_when_up;
+use crate::daemon::{running_pid, version_of};
 use crate::files;
 use crate::settings::Settings;
 use crate::transport::unix;
 
-/// The App gives `daemon version` 2.5 s.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 const STOP_TIMEOUT: Duration = Duration::from_secs(15);
-const INITIALIZE: &str = r#"{"id":1,"method":"initialize","params":{"clientInfo":{"name":"daemon","version":"1"}}}"#;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -96,33 +94,4 @@ async fn stop(socket: &Path) -> Result<&'static str> {
     };
     timeout(STOP_TIMEOUT, stopped).await.with_context(|| format!("the server (pid {pid}) did not stop"))?;
     Ok("stopped")
-}
-
-/// Only a locked pid file counts: a stale one may name some other process by now.
-fn running_pid(socket: &Path) -> Option<Pid> {
-    let file = File::open(unix::pid_file(socket)).ok()?;
-    file.try_lock_shared().err()?;
-    std::io::read_to_string(file).ok()?.trim().parse().ok().filter(|pid| *pid > 1).map(Pid::from_raw)
-}
-
-/// Asks the server itself, which may be another release or real Codex.
-async fn version_of(socket: &Path) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Response {
-        result: Initialized,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Initialized {
-        user_agent: String,
-    }
-
-    let ask = async {
-        let (mut server, _) = tokio_tungstenite::client_async("ws://localhost/", unix::connect(socket).await?).await?;
-        server.send(INITIALIZE.into()).await?;
-        let Response { result } = serde_json::from_str(server.next().await.context("it hung up")??.to_text()?)?;
-        let version = result.user_agent.split_once('/').and_then(|(_, rest)| rest.split(' ').next());
-        version.map(String::from).context("it named no version")
-    };
-    timeout(ANSWER_TIMEOUT, ask).await.ok().context("it does not answer")?
 }

@@ -1,6 +1,7 @@
-//! The command line: Codex's, as its clients send it.
+//! The command line: Codex's, as its clients send it, and the adapter's own commands.
 
 mod args;
+mod consent;
 mod daemon;
 mod passthrough;
 mod proxy;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use futures_util::future::OptionFuture;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
@@ -20,38 +21,69 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::config::Config;
 use crate::dispatch::Server;
 use crate::sandbox::wrapper;
+use crate::settings::programs::PROGRAM;
 use crate::settings::{Environment, Settings};
 use crate::thread::Hub;
-use crate::{awake, orphans, transport};
+use crate::{awake, doctor, install, orphans, transport};
 use args::{AppServer, Cli, Command, Route, Tool};
 
-pub fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
+pub fn run(mut arguments: Vec<OsString>) -> Result<ExitCode> {
+    args::spell_out_link(&mut arguments);
     if arguments.get(1).is_some_and(|command| command == wrapper::COMMAND) {
         return Ok(wrapper::run(&arguments[2..]));
     }
-    let environment = Environment::load()?;
-    let settings = Settings::new(environment.clone())?;
     match args::route(&arguments) {
-        Route::Codex => return Ok(passthrough::run(settings.named_codex, &environment, &arguments[1..])),
-        Route::Version => {
-            let suffix = settings.version_suffix().map(|suffix| format!(" ({suffix})")).unwrap_or_default();
-            print(format!("codex-cli {}{suffix}", settings.version))?;
+        Route::Adapter => own_command(Cli::parse_from(arguments)),
+        Route::Codex => {
+            let environment = Environment::load()?;
+            Ok(passthrough::run(&Settings::new(environment.clone())?, &environment, &arguments[1..]))
         }
-        Route::Adapter => {
-            let Cli { overrides, command: Command::AppServer(app_server) } = Cli::parse_from(arguments);
+        Route::Version => {
+            let settings = load_settings()?;
+            let suffix = settings.version_suffix().map(|suffix| format!(" ({suffix})")).unwrap_or_default();
+            print(format!("codex-cli {}{suffix}", settings.version)).map(|()| ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Only a command that needs the settings loads them, so that the others work when they are invalid.
+fn own_command(Cli { overrides, command }: Cli) -> Result<ExitCode> {
+    match command {
+        Command::AppServer(app_server) => {
+            let settings = load_settings()?;
             let flags = overrides.flags().chain(app_server.flags()).collect();
             // Its report of a failed write would panic on the same closed output.
             let log = tracing_subscriber::fmt().log_internal_errors(false);
             log.with_writer(std::io::stderr).with_max_level(settings.log).init();
-            // One thread starts fastest, and nothing slow runs on it.
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let outcome = runtime.block_on(app_server_command(settings, flags, app_server));
-            // A read of a terminal cannot be cancelled, so it is not waited for.
-            runtime.shutdown_background();
-            outcome?;
+            block_on(app_server_command(settings, flags, *app_server))?;
+        }
+        Command::Install(consent) => consent::carry_out(install::plan(&Environment::inherited())?, &consent)?,
+        Command::Uninstall(consent) => consent::carry_out(install::undo(&Environment::inherited())?, &consent)?,
+        Command::Doctor { json } => {
+            let report = block_on(doctor::examine())?;
+            print(if json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
+            return Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+        }
+        Command::Completion { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);
+            print(String::from_utf8(script)?.trim_end())?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn load_settings() -> Result<Settings> {
+    Settings::new(Environment::load()?)
+}
+
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    // One thread starts fastest, and nothing slow runs on it.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    // A read of a terminal cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    outcome
 }
 
 /// Unlike `println!`, it does not panic if the reader has gone.

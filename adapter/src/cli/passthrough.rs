@@ -6,9 +6,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
-use crate::settings::{Environment, is_this_program};
+use crate::settings::{Environment, Settings, programs};
 use crate::transport::announce;
 
 /// Lists the programs that this very command line has been handed to. If it comes back to us,
@@ -17,14 +17,14 @@ const TRIED: &str = "CLAUDE_CODEX_HANDED_TO";
 
 /// Codex gets the whole environment, since it may be a client that needs the listener's token.
 /// Returns only if there is no Codex to run.
-pub fn run(named: Option<PathBuf>, environment: &Environment, arguments: &[OsString]) -> ExitCode {
-    let Err(error) = hand_over(named, environment, arguments);
+pub fn run(settings: &Settings, environment: &Environment, arguments: &[OsString]) -> ExitCode {
+    let Err(error) = hand_over(settings, environment, arguments);
     announce(format!("claude-codex: this command needs the real Codex, but {error:#}"));
     ExitCode::from(127)
 }
 
 fn hand_over(
-    named: Option<PathBuf>,
+    settings: &Settings,
     environment: &Environment,
     arguments: &[OsString],
 ) -> Result<std::convert::Infallible> {
@@ -36,18 +36,18 @@ fn hand_over(
         tried = vec![command_line];
     }
 
-    let is_real = |program: &PathBuf| !tried.contains(program) && !is_this_program(program);
-    let codex = match named {
-        Some(named) => {
-            ensure!(is_real(&named), "CODEX_REAL leads back to claude-codex. Set it to Codex's own program.");
-            named
+    let codex = match (settings.real_codexes().find(|program| !tried.contains(program)), &settings.named_codex) {
+        (Some(codex), _) => codex,
+        (None, Some(named)) if settings.environment.find(named).next().is_none() => {
+            bail!("{} (CODEX_REAL) cannot be run: there is no such program", named.display())
         }
-        None => environment.programs("codex").find(is_real).context(
-            "there is no other `codex` on PATH. Install it (npm install -g @openai/codex), or set CODEX_REAL to its path.",
-        )?,
+        (None, Some(_)) => bail!("CODEX_REAL leads back to claude-codex. Set it to Codex's own program."),
+        (None, None) => bail!("there is no other `codex` on PATH. {}", programs::HOW_TO_GET_CODEX),
     };
     tried.push(codex.clone());
     let mut command = Command::new(&codex);
+    // A version manager's shim tells by this name what to run.
+    command.arg0(programs::before_set_aside(&codex));
     command.args(arguments).env_clear().envs(environment.iter()).env(TRIED, std::env::join_paths(tried)?);
     Err(command.exec()).with_context(|| format!("{} (CODEX_REAL, else PATH) cannot be run", codex.display()))
 }

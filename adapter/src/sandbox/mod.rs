@@ -33,6 +33,7 @@ pub use bounds::{Access, Bounds, Domains, Network};
 use bubblewrap as system;
 #[cfg(not(target_os = "linux"))]
 use seatbelt as system;
+pub use system::ADVICE;
 use wrapper::Plan;
 
 pub struct Sandbox {
@@ -104,7 +105,7 @@ impl Sandbox {
                 Err(error) => fault = error,
             }
         }
-        bail!("{fault:#}. {}", system::ADVICE)
+        bail!("{fault:#}. {ADVICE}")
     }
 
     async fn try_out(&self, engine: &system::Engine) -> Result<()> {

@@ -21,8 +21,13 @@ static HANDED_OUT: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 pub struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
+    /// Without `runtime.env`.
+    pub fn inherited() -> Self {
+        std::env::vars_os().collect()
+    }
+
     pub fn load() -> Result<Self> {
-        let mut environment: Self = std::env::vars_os().collect();
+        let mut environment = Self::inherited();
         let path = environment.runtime_file();
         match std::fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),

@@ -2,11 +2,11 @@
 
 pub mod env_file;
 mod environment;
+pub mod programs;
 mod unknown;
 mod value;
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,6 +31,12 @@ macro_rules! settings {
 
             fn parse(environment: Environment) -> Result<Self> {
                 Ok(Self { $($field: read(&environment, $name, $default)?,)* environment })
+            }
+
+            /// Each variable whose value is invalid, with what is wrong.
+            pub fn faults(environment: &Environment) -> Vec<(&'static str, anyhow::Error)> {
+                let faults = [$(read::<$type>(environment, $name, $default).err().map(|fault| ($name, fault))),*];
+                faults.into_iter().flatten().collect()
             }
 
             #[cfg(test)]
@@ -228,11 +234,6 @@ impl Settings {
         self.environment.find(&self.claude).next()
     }
 
-    pub fn real_codex(&self) -> Option<PathBuf> {
-        let name = self.named_codex.as_deref().unwrap_or("codex".as_ref());
-        self.environment.find(name).find(|program| !is_this_program(program))
-    }
-
     pub fn helper_model(&self) -> &str {
         self.summary_model.as_ref().unwrap_or(&self.title_model)
     }
@@ -251,11 +252,6 @@ impl Settings {
     pub fn version_suffix(&self) -> Option<&str> {
         Some(self.version_suffix.0.as_str()).filter(|suffix| !suffix.is_empty())
     }
-}
-
-pub fn is_this_program(path: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    std::env::current_exe().is_ok_and(|own| identity(&own) == identity(path))
 }
 
 /// A path as Codex reads it: from the working folder, without `.` or a final slash.

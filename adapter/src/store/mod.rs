@@ -5,6 +5,7 @@ mod branching;
 mod claims;
 mod extras;
 mod filing;
+mod health;
 mod listing;
 mod paging;
 mod projects;

@@ -27,11 +27,33 @@ fn the_version_and_its_suffix_can_be_set() {
 
 #[test]
 fn help() {
-    let home = Home::new();
-    let pages = ["--help", "app-server --help", "app-server proxy --help", "app-server daemon --help"].map(|line| {
-        format!("$ claude-codex {line}\n{}", String::from_utf8_lossy(&home.run(line).success().get_output().stdout))
+    let home = Home::new().with("CLAUDE_CODEX_IDLE_EXIT_MS", "invalid");
+    let commands = [
+        "",
+        "app-server ",
+        "app-server proxy ",
+        "app-server daemon ",
+        "install ",
+        "uninstall ",
+        "doctor ",
+        "completion ",
+    ];
+    let pages = commands.map(|command| format!("{command}--help")).map(|line| {
+        format!("$ claude-codex {line}\n{}", String::from_utf8_lossy(&home.run(&line).success().get_output().stdout))
     });
     insta::assert_snapshot!(pages.join("\n"));
+}
+
+#[test]
+fn bash_completes_commands_and_flags() {
+    let home = Home::new();
+    home.link_adapter("bin/claude-codex");
+    let complete = r#"eval "$(claude-codex completion bash)"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        registered=($(complete -p claude-codex)); ${registered[-2]} "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}""#;
+    home.write("complete", complete, 0o644);
+    for (typed, expected) in [("doc", "doctor\n"), ("install --dr", "--dry-run\n")] {
+        run(home.command_of("/bin/bash", &format!("complete claude-codex {typed}"))).stdout(expected);
+    }
 }
 
 #[test]
@@ -90,7 +112,7 @@ fn a_wrong_command_line_says_what_is_wrong() {
 
 #[test]
 fn a_closed_output_is_no_crash() {
-    for line in ["--version", "app-server --print-startup-config", "app-server daemon stop"] {
+    for line in ["--version", "app-server --print-startup-config", "app-server daemon stop", "completion zsh"] {
         let output = Home::new().command(line).stdout(closed_pipe()).output().unwrap();
         assert!(matches!(output.status.code(), Some(0 | 1)), "{line}: {output:?}");
     }

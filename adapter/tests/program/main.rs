@@ -2,6 +2,8 @@
 
 mod command_line;
 mod daemon;
+mod doctor;
+mod install;
 mod launch;
 mod passthrough;
 mod runtime_env;

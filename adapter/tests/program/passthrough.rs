@@ -18,7 +18,16 @@ fn a_link_named_codex_leaves_help_and_the_schema_tools_to_codex() {
     let home = Home::new().with("PATH", "~/first:~/real");
     let link = home.link_adapter("first/codex");
     home.script("real/codex", r#"printf 'real %s' "$*""#);
-    for line in ["", "--help", "app-server generate-ts --out x"] {
+    for line in [
+        "",
+        "--help",
+        "help",
+        "doctor --json",
+        "completion bash",
+        "install",
+        "uninstall",
+        "app-server generate-ts --out x",
+    ] {
         run(home.command_of(&link, line)).success().stdout(format!("real {line}"));
     }
 }

@@ -11,15 +11,25 @@ mod run;
 mod runner;
 mod stress;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+const PROGRAM: &str = "codex-conform";
+const EXAMPLES: &str = "\
+Examples:
+  codex-conform run                        Test claude-codex on a scripted Claude Code
+  codex-conform run --command my-server    Test another server
+  codex-conform fetch                      Get the real programs, which `diff` needs
+  codex-conform diff                       Compare claude-codex with real Codex";
 
 /// Tests any server of the Codex app-server protocol.
 ///
 /// Exits with 0 if every check passes, 1 if one fails, and 2 if the checks cannot be run.
 #[derive(Parser)]
-#[command(name = "codex-conform", version)]
+#[command(name = PROGRAM, version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -50,6 +60,9 @@ enum Command {
     Stress(stress::Args),
     /// Install the pinned Codex and Claude Code from npm into the cache
     Fetch(fetch::Args),
+    /// Print a shell's completion script
+    #[command(alias = "completions")]
+    Completion { shell: Shell },
 }
 
 /// Whether a command's checks held.
@@ -69,6 +82,14 @@ fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
 }
 
+fn print_completion(shell: Shell) -> anyhow::Result<Verdict> {
+    // Straight to a closed output, the generator would panic.
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(Verdict::Pass)
+}
+
 pub fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Run(args) => run::run(args),
@@ -80,6 +101,7 @@ pub fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Fetch(args) => fetch::run(args),
+        Command::Completion { shell } => print_completion(shell),
     };
     match verdict {
         Ok(Verdict::Pass) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ mod bench;
 mod compat;
 mod coverage;
 mod fetch;
+mod help;
 mod mock_replay;
 #[path = "../project/mod.rs"]
 mod project;

@@ -14,10 +14,15 @@ const START_DAEMON: &str = "mkdir -p ~/.codex/app-server-control && \
 const APPROVAL: &str = "item/commandExecution/requestApproval";
 
 pub async fn an_approval_outlives_a_dropped_link() -> Result<()> {
-    let script = [json!({ "run": "echo made > made.txt; echo out$((1+1))" }), json!({ "say": "It is made." })];
-    let mut host = Host::new(&script).await?;
+    let mut host = Host::new(&[]).await?;
     host.set("CLAUDE_CODEX_IDLE_EXIT_MS", 2000);
-    let outcome = drop_the_link_during_an_approval(&host).await;
+    remote_sequence(&host).await
+}
+
+/// The host needs a short CLAUDE_CODEX_IDLE_EXIT_MS.
+pub async fn remote_sequence(host: &Host) -> Result<()> {
+    host.script(&[json!({ "run": "echo made > made.txt; echo out$((1+1))" }), json!({ "say": "It is made." })])?;
+    let outcome = drop_the_link_during_an_approval(host).await;
     // After a failure the daemon would wait for its answer for ever.
     outcome.and(host.run("codex app-server daemon stop").await.map(drop))
 }

@@ -8,6 +8,7 @@ mod listener;
 mod profiles;
 mod sandbox;
 mod setup;
+mod ssh;
 mod terminal_client;
 
 use anyhow::Result;
@@ -23,6 +24,7 @@ fn main() -> Result<()> {
     let mut trials = vec![
         trial("app::an_approval_outlives_a_dropped_link", app::an_approval_outlives_a_dropped_link),
         trial("app::a_logged_out_claude_code_says_what_to_do", app::a_logged_out_claude_code_says_what_to_do),
+        trial("ssh::the_app_finds_the_installed_adapter", ssh::the_app_finds_the_installed_adapter),
         trial("listener::another_user_needs_a_token", listener::another_user_needs_a_token),
         trial("listener::another_users_folder_is_refused", listener::another_users_folder_is_refused),
         trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),
