@@ -67,7 +67,8 @@ fn own_command(Cli { overrides, command }: Cli) -> Result<ExitCode> {
         Command::Completion { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);
-            print(String::from_utf8(script)?.trim_end())?;
+            // For bash, clap_complete 4.6 spells a name with a hyphen in two ways, and then finds no subcommand.
+            print(String::from_utf8(script)?.replace("claude__subcmd__codex", "claude__codex").trim_end())?;
         }
     }
     Ok(ExitCode::SUCCESS)

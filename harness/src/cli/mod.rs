@@ -86,7 +86,8 @@ fn print_completion(shell: Shell) -> anyhow::Result<Verdict> {
     // Straight to a closed output, the generator would panic.
     let mut script = vec![];
     clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);
-    std::io::stdout().write_all(&script)?;
+    // For bash, clap_complete 4.6 spells a name with a hyphen in two ways, and then finds no subcommand.
+    write!(std::io::stdout(), "{}", String::from_utf8(script)?.replace("codex__subcmd__conform", "codex__conform"))?;
     Ok(Verdict::Pass)
 }
 

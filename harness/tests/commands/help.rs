@@ -25,3 +25,10 @@ fn completions_know_the_commands_flags() {
         conform(&["completion", shell]).stdout(contains("codex-conform")).stdout(contains("schema-only"));
     }
 }
+
+#[test]
+fn bash_completes_a_commands_flag() {
+    let script = stdout(conform(&["completion", "bash"]));
+    let press_tab = "COMP_WORDS=(it run --ble) COMP_CWORD=2; _codex__conform it --ble run; echo $COMPREPLY";
+    Command::new("/bin/bash").env_clear().write_stdin(script + press_tab).assert().stdout("--bless\n");
+}
