@@ -66,7 +66,7 @@ pub async fn examine() -> Result<Report> {
 fn configuration(settings: &Settings) -> Result<()> {
     let config = Config::new(settings, &[])?;
     config.in_folder(&settings.environment.home())?;
-    Route::select(settings, &config.own()?).runtime(true).map(drop)
+    Route::select(settings, &config.own()?).runtime().map(drop)
 }
 
 /// Each Claude Code that chats would run on.
