@@ -19,6 +19,9 @@ pub struct Entry {
     /// The harness's own business, which is checked but left out of transcripts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// Where a transcript shows a racing message: before the entry at this index, and in which order there.
+    #[serde(skip)]
+    pub shown_at: Option<(usize, usize)>,
 }
 
 fn first_connection() -> usize {

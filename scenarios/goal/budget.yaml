@@ -8,4 +8,4 @@ steps:
   - thread: {sandbox: danger-full-access, approvalPolicy: never}
   - turn: Make it a goal
   - model_got: {has: [budgetLimited]}
-  - {call: thread/goal/get, params: {threadId: $thread}, expect: {goal: {status: budgetLimited}}}
+  - {call: thread/goal/get, params: {threadId: $thread}, expect: {goal: {status: budgetLimited, tokensUsed: 270}}}

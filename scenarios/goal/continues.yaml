@@ -8,6 +8,7 @@ model:
 steps:
   - thread: {sandbox: danger-full-access, approvalPolicy: never}
   - turn: Question one
+  - racing: [thread/goal/updated]
   - {call: thread/goal/set, params: {threadId: $thread, objective: Ship it}}
   - {await: turn/completed, where: {turn: {items: [{text: Shipped.}]}}}
   - model_got: {has: [Ship it, Not yet.]}

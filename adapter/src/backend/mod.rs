@@ -74,7 +74,7 @@ pub trait Backend: Send + Sync {
     /// Tells the agent something after its next tool call, if the turn has one.
     fn whisper(&mut self, _text: String) {}
 
-    /// Changes the running turn's model, effort or reviewer. Returns false if that cannot be done.
+    /// Changes the running turn's settings. Returns false if that cannot be done.
     fn adjust(&mut self, _options: &TurnOptions) -> bool {
         false
     }

@@ -45,6 +45,8 @@ pub struct ThreadState {
     pub usage: Option<(String, TokenUsage)>,
     /// Set for a subagent's thread, which is listed only when asked for.
     pub parent: Option<Parent>,
+    /// The user's thread above a subagent's.
+    pub root: Option<String>,
     pub forked_from: Option<String>,
     /// The chat that started this one with its leader tools.
     pub leader: Option<String>,
@@ -70,6 +72,7 @@ impl ThreadState {
             session: None,
             usage: None,
             parent: None,
+            root: None,
             forked_from: None,
             leader: None,
             worktree: None,
@@ -100,7 +103,7 @@ impl ThreadRecord {
             agent_nickname: parent.and_then(|parent| parent.agent_nickname.clone()),
             agent_role: parent.and_then(|parent| parent.agent_role.clone()),
             environments: is_loaded.then(|| [state.settings.environment()]),
-            session_id: self.id.clone(),
+            session_id: state.root.unwrap_or_else(|| self.id.clone()),
             id: self.id,
             name: self.name,
             preview: state.preview,

@@ -152,6 +152,9 @@ impl Chat {
         let mut opened = self.describe_opened(ThreadStatus::Idle);
         opened.thread.turns = turns;
         let replied = reply.send(&opened);
+        if !opened.thread.turns.is_empty() {
+            self.usage_notification().inspect(|notification| client.notify(notification));
+        }
         self.announce_thread();
         notices.iter().for_each(|notice| self.warn(notice));
         self.repeat_notices(&client);

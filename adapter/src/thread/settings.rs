@@ -78,7 +78,9 @@ fn changed(
         (Some(profile), None) => {
             (settings.sandbox, settings.profile) = (SandboxMode::from_profile(&profile)?.policy(), Some(profile))
         }
-        (None, Some(policy)) if policy != settings.sandbox => (settings.sandbox, settings.profile) = (policy, None),
+        (None, Some(policy)) if policy != settings.sandbox || change.sandbox.is_some() && !change.is_reopening => {
+            (settings.sandbox, settings.profile) = (policy, None)
+        }
         (None, _) => {}
     }
     settings.approval_policy = change.approval_policy.unwrap_or(settings.approval_policy);

@@ -64,7 +64,15 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
         json!({ "type": "message_start", "message": message(call.number, &call.model, call.input_tokens) }),
     )];
     let (mut index, mut stop_reason) = (0, "end_turn");
-    for part in &reply.0 {
+    // Claude Code shows the plan that is in its file.
+    let plan_written = |part: &Part| match (part, &call.plan_file) {
+        (Part::Plan { plan }, Some(file)) => {
+            Some(Part::Write { write: file.clone(), content: plan.clone(), hold: false })
+        }
+        _ => None,
+    };
+    let parts: Vec<_> = reply.0.iter().flat_map(|part| plan_written(part).into_iter().chain([part.clone()])).collect();
+    for part in &parts {
         let delta = |delta: Value| json!({ "type": "content_block_delta", "index": index, "delta": delta });
         let text = |chunks: &Chunks, stop| {
             let text = |text: &str| delta(json!({ "type": "text_delta", "text": text }));
@@ -85,7 +93,8 @@ pub(super) fn render(reply: &Reply, call: &Call) -> Vec<Beat> {
                     continue;
                 };
                 stop_reason = "tool_use";
-                let (input, holds) = (input.to_string(), matches!(part, Part::Write { hold: true, .. }));
+                let input = input.to_string().replace("$led", call.led_chat.as_deref().unwrap_or("$led"));
+                let holds = matches!(part, Part::Write { hold: true, .. });
                 let pieces = if holds { input.split_inclusive("\\n").map(Into::into).collect() } else { vec![input] };
                 let piece = |text: &str| delta(json!({ "type": "input_json_delta", "partial_json": text }));
                 (

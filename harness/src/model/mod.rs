@@ -37,6 +37,8 @@ const CACHED_TOKENS: u32 = 20;
 const OUTPUT_TOKENS: u32 = 10;
 
 static SUBAGENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?:agentId: |"agent_id":")([\w-]+)"#).unwrap());
+static PLAN_FILE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" (/\S+/plans/[\w-]+\.md)").unwrap());
+static LED_CHAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"::created-thread\{threadId="([\w-]+)""#).unwrap());
 
 pub struct MockModel {
     pub url: String,
@@ -74,6 +76,10 @@ struct Call<'a> {
     input_tokens: u32,
     /// The id of the latest subagent that the conversation has started.
     subagent: Option<String>,
+    /// Where Claude Code has told the model to write its plan.
+    plan_file: Option<String>,
+    /// The latest chat that the conversation has started with its leader tools.
+    led_chat: Option<String>,
     workspace: &'a Path,
 }
 
@@ -153,13 +159,17 @@ async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Respon
         _ => return Ok(failure(404, "no such endpoint")),
     };
     let model = received.model.clone();
-    let subagent = SUBAGENT.captures_iter(&received.text).last().map(|found| found[1].into());
+    let latest = |pattern: &Regex| pattern.captures_iter(&received.text).last().map(|found| found[1].into());
+    let (subagent, plan_file, led_chat) = (latest(&SUBAGENT), latest(&PLAN_FILE), latest(&LED_CHAT));
     let Some((reply, number)) = state.script.lock().take(received) else {
         return Ok(failure(400, "the script has no more replies"));
     };
     let mut answer = reply.failure().map(|status| failure(status, "scripted failure")).unwrap_or_else(|| {
         let input_tokens = reply.input_tokens().unwrap_or(INPUT_TOKENS);
-        let beats = render(&reply, &Call { number, model, input_tokens, subagent, workspace: &state.workspace });
+        let beats = render(
+            &reply,
+            &Call { number, model, input_tokens, subagent, plan_file, led_chat, workspace: &state.workspace },
+        );
         let frames = stream::iter(beats).then(move |beat| play(state.clone(), beat));
         response(200, "text/event-stream", StreamBody::new(frames).boxed_unsync())
     });

@@ -46,9 +46,9 @@ impl Log {
     /// Shows a racing message, as if it had only just come.
     fn reveal(&mut self, conn: usize, message: &Value) {
         let is_it = |entry: &Entry| entry.hidden && entry.conn == conn && entry.msg == *message;
-        if let Some(index) = self.traffic.iter().position(is_it) {
-            let entry = self.traffic.remove(index);
-            self.traffic.push(Entry { hidden: false, line: self.line, ..entry });
+        let place = (self.traffic.len(), self.traffic.iter().filter(|entry| entry.shown_at.is_some()).count());
+        if let Some(entry) = self.traffic.iter_mut().find(|entry| is_it(entry)) {
+            (entry.hidden, entry.line, entry.shown_at) = (false, self.line, Some(place));
         }
     }
 }
@@ -154,7 +154,7 @@ impl Connection {
         let hidden = msg["id"].as_str().is_some_and(|id| id.starts_with(OWN_ID))
             || (is_handshake && self.hides_handshake)
             || (dir == Direction::Out && log.is_racing(&msg));
-        log.traffic.push(Entry { conn: self.number, dir, msg, line: log.line, hidden });
+        log.traffic.push(Entry { conn: self.number, dir, msg, line: log.line, hidden, shown_at: None });
     }
 }
 

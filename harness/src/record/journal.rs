@@ -76,7 +76,7 @@ impl Drop for Connection {
 impl State {
     fn add(&mut self, conn: usize, dir: Direction, msg: Value) {
         self.scrubber.learn(&msg);
-        let entry = Entry { conn, dir, msg, line: 0, hidden: false };
+        let entry = Entry { conn, dir, msg, line: 0, hidden: false, shown_at: None };
         let mut ready = self.backlog.add(entry, |text| self.scrubber.text(text));
         ready.iter_mut().for_each(|entry| self.scrubber.scrub(&mut entry.msg));
         if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(to_json_lines(&ready).as_bytes())) {

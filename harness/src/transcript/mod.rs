@@ -27,8 +27,9 @@ pub struct Line {
 }
 
 pub fn transcript(played: &Played) -> Vec<Line> {
-    let messages = traffic::messages(&played.traffic);
-    let shown = messages.iter().filter(|message| !message.entry.hidden).map(|message| {
+    let mut messages: Vec<_> = traffic::messages(&played.traffic).into_iter().zip(0..).collect();
+    messages.sort_by_key(|(message, index)| message.entry.shown_at.unwrap_or((*index, usize::MAX)));
+    let shown = messages.iter().map(|(message, _)| message).filter(|message| !message.entry.hidden).map(|message| {
         let whole = &message.entry.msg;
         let body = match message.kind {
             Kind::Reply => whole.get("error").unwrap_or(&whole["result"]),

@@ -30,6 +30,8 @@ fn mask_of(key: &str) -> Option<&'static str> {
         "cliVersion" => Some("<version>"),
         "serverName" | "platformOs" => Some("<machine>"),
         "agentNickname" | "agent_nickname" => Some("<nickname>"),
+        // Codex may or may not have heard of a reply's tokens when its tool ends a goal.
+        "tokensUsed" => Some("<tokens>"),
         "process" => Some("<process>"),
         "position" | "firstSeenOrdinal" | "snapshotEnd" | "projectedThroughItemIndex" => Some("<position>"),
         "processId" | "osPid" => Some("<pid>"),
@@ -104,6 +106,10 @@ impl Normaliser<'_> {
                     (self.text(key.clone()), mask_of(key).map_or_else(|| self.value(field.clone()), Into::into))
                 });
                 let mut fields: serde_json::Map<_, _> = normalised.collect();
+                // After a compaction, the size of the context is the server's estimate.
+                if fields.get("inputTokens").is_some_and(|count| count == 0) {
+                    fields.entry("totalTokens").and_modify(|count| *count = "<estimate>".into());
+                }
                 fields.sort_keys();
                 fields.into()
             }

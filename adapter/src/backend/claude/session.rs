@@ -62,7 +62,12 @@ impl Backend for Session {
     }
 
     fn adjust(&mut self, options: &TurnOptions) -> bool {
-        let can = self.live.as_ref().is_some_and(|live| features::can_change_live(&live.options, options));
+        // Claude Code takes its effort at the start of a turn.
+        let effort =
+            options.model.effort.and_then(|effort| self.claude.catalog.effort_for(&options.model.name, effort));
+        let can = self.live.as_ref().is_some_and(|live| {
+            features::can_change_live(&live.options, options) && live.options.model.effort == effort
+        });
         if can {
             self.set_up(options);
         }

@@ -218,6 +218,7 @@ impl Chat {
             agent_nickname: Some(name.clone()),
             agent_role: Some(agent.role.clone()),
         });
+        state.root = own.root.clone().or(Some(self.record.id.clone()));
         (state.thread_source, state.ephemeral) = (Some("subagent".into()), own.ephemeral);
         state.preview = preview(if agent.prompt.is_empty() { &agent.name } else { &agent.prompt });
         state.settings.model = agent.model.clone().unwrap_or(own.settings.model.clone());

@@ -62,7 +62,7 @@ async fn summarise(agent: &Agent) -> Result<Result<String, String>> {
 }
 
 fn replace(agent: &mut Agent, trigger: &str, summary: &str) -> Result<()> {
-    let metadata = json!({ "trigger": trigger, "pre_tokens": std::mem::take(&mut agent.input_tokens) });
+    let metadata = json!({ "trigger": trigger, "pre_tokens": std::mem::take(&mut agent.input_tokens), "post_tokens": summary.len() });
     agent.transcript.add(agent.host.say_system("compact_boundary", json!({ "compact_metadata": metadata })))?;
     let content = format!("This session is being continued from a previous conversation.\n\n{summary}");
     agent.say(json!({ "message": { "role": "user", "content": content }, "isSynthetic": true }))

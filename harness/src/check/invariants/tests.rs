@@ -14,7 +14,8 @@ fn failures(client: &str, within: &[Value], after: &[Value]) -> String {
     let sent = [&[json!({ "id": 1, "result": {} })], &turn("turn/started")[..], within, &turn("turn/completed"), after];
     let entries =
         [(Direction::In, hello)].into_iter().chain(sent.concat().into_iter().map(|msg| (Direction::Out, msg)));
-    let entries: Vec<_> = entries.map(|(dir, msg)| Entry { conn: 1, dir, msg, line: 1, hidden: false }).collect();
+    let entries: Vec<_> =
+        entries.map(|(dir, msg)| Entry { conn: 1, dir, msg, line: 1, hidden: false, shown_at: None }).collect();
     check_invariants(&traffic::messages(&entries), true).into_iter().map(|failure| failure.message + "\n").collect()
 }
 

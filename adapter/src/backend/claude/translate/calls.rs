@@ -55,6 +55,10 @@ impl Translator {
     }
 
     pub fn show_plan(&mut self, text: &str, events: &mut Events) {
+        // Without a plan file, Claude has given its plan as a message.
+        if text.is_empty() {
+            return;
+        }
         self.prose.settle(Phase::Commentary, events);
         let id = new_id();
         let plan = |text: &str| Item { id: id.clone(), body: ItemBody::Plan { text: text.into() } };

@@ -50,6 +50,12 @@ pub async fn ask(agent: &Agent, call: &Value, tool: &Tool) -> Result<Permission>
     }
     let mut request = json!({ "subtype": "can_use_tool", "tool_name": call["name"], "input": call["input"], "tool_use_id": call["id"] });
     agent.sign(&mut request);
+    let server = call["name"].as_str().and_then(|name| Some(name.strip_prefix("mcp__")?.split_once("__")?.0));
+    if let Some(name) =
+        server.filter(|name| agent.host.state.borrow().setup.sdk_mcp_servers.iter().any(|ours| ours == name))
+    {
+        request["mcp_server"] = json!({ "name": name, "source": "sdk" });
+    }
     if is_for_auto_mode && !matches!(tool, Tool::AskUserQuestion { .. }) {
         match auto_mode(agent, call) {
             Some(permission) => return Ok(permission),
