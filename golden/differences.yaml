@@ -324,3 +324,9 @@
   in:
     setup/empty:
       - memory/status.v2Ready is true in Codex, false in the adapter
+
+- reason: A search names its path as the command does, where Codex shortens it.
+  in:
+    command/explores:
+      - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter
+      - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter

@@ -197,8 +197,10 @@ impl Conversation {
     fn to_background(&mut self, task: &str) {
         if let Some(agent) = self.agents.get_mut(task) {
             agent.is_background = true;
-        } else if let Some((caller, call)) = self.shells.to_background(task) {
-            self.translate(caller.as_deref(), |turn, events| turn.let_go(&call, events));
+        } else if let Some((caller, call)) = self.shells.in_foreground(task) {
+            let mut item = None;
+            self.translate(caller.as_deref(), |turn, events| item = turn.let_go(&call, events));
+            self.shells.move_to_background(task, item.unwrap_or(call));
         }
     }
 
@@ -209,6 +211,9 @@ impl Conversation {
             self.agents.entry(id.clone()).and_modify(|agent| agent.workflow = Some(workflow.clone()));
             match state.as_str() {
                 "done" => self.end_agent(&id, Outcome::Completed, None),
+                "error" if error.as_ref().is_some_and(|error| error.starts_with("Stopped because")) => {
+                    self.end_agent(&id, Outcome::Interrupted, None)
+                }
                 "error" => self.end_agent(
                     &id,
                     Outcome::Failed(TurnError::other(error.unwrap_or_else(|| "The agent failed.".into()))),

@@ -36,11 +36,15 @@ impl Shells {
         self.0.iter().find(|(_, shell)| shell.item == item).map(|(task, _)| task.as_str())
     }
 
-    /// Returns its caller and its item.
-    pub fn to_background(&mut self, task: &str) -> Option<(Option<String>, String)> {
-        let shell = self.0.get_mut(task)?;
-        shell.is_background = true;
-        Some((shell.caller.clone(), shell.item.clone()))
+    /// Returns its caller and its item, unless it is in the background already.
+    pub fn in_foreground(&self, task: &str) -> Option<(Option<String>, String)> {
+        self.0.get(task).filter(|shell| !shell.is_background).map(|shell| (shell.caller.clone(), shell.item.clone()))
+    }
+
+    pub fn move_to_background(&mut self, task: &str, item: String) {
+        if let Some(shell) = self.0.get_mut(task) {
+            (shell.item, shell.is_background, shell.shown_bytes) = (item, true, 0);
+        }
     }
 
     /// Claude Code streams no output, so `ask` requests a task's, and returns the request's id.

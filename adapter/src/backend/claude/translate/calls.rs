@@ -13,6 +13,7 @@ use crate::protocol::*;
 
 /// How often a file change is shown anew while Claude writes it.
 const REDRAW_EVERY: Duration = Duration::from_millis(500);
+const MOVED: &str = "It is still running, and goes on in the background.\n";
 
 pub(super) struct Call {
     call: ToolCall,
@@ -69,9 +70,26 @@ impl Translator {
         ]);
     }
 
-    /// Leaves a command's item open: its result will say only that it runs in the background.
-    pub fn let_go(&mut self, id: &str, events: &mut Events) {
-        events.extend(self.calls.remove(id).map(|_| Event::Backgrounded(id.into())));
+    /// Leaves a command's item open, since its result will say only that it runs in the background, and returns its id.
+    /// Clients let an item outlive its turn only if it began that way, so a command that has run out of time gets a new one.
+    pub fn let_go(&mut self, id: &str, events: &mut Events) -> Option<String> {
+        let Call { call, item } = self.calls.remove(id)?;
+        let mut item = item.unwrap_or_else(|| {
+            let item = call.item(self.style.read_file);
+            events.push_back(Event::ItemStarted(item.clone()));
+            item
+        });
+        if let ItemBody::CommandExecution(command @ CommandExecution { process_id: None, .. }) = &item.body {
+            let (status, aggregated_output) = (ItemStatus::Completed, Some(MOVED.into()));
+            let body = ItemBody::CommandExecution(CommandExecution { status, aggregated_output, ..command.clone() });
+            events.push_back(Event::ItemCompleted(Item { id: id.into(), body }));
+            let id = new_id();
+            let body = ItemBody::CommandExecution(CommandExecution { process_id: Some(id.clone()), ..command.clone() });
+            item = Item { id, body };
+            events.push_back(Event::ItemStarted(item.clone()));
+        }
+        events.push_back(Event::Backgrounded(item.id.clone()));
+        Some(item.id)
     }
 
     /// Forgets the call that started a subagent, whose thread shows how it ends.

@@ -28,6 +28,8 @@ const GRACE: Duration = Duration::from_secs(1);
 pub struct Input {
     command: String,
     description: Option<String>,
+    /// In milliseconds. After it the command goes on in the background.
+    timeout: Option<u64>,
     #[serde(default)]
     run_in_background: bool,
 }
@@ -38,7 +40,13 @@ struct Group(Child);
 pub async fn run(agent: &Agent, input: Input, call: &Value) -> Result<Outcome> {
     let mut task = Task::new("local_bash", call, input.description.as_ref().unwrap_or(&input.command));
     let mut group = Group::start(&input.command, File::create(&task.output)?)?;
-    if input.run_in_background {
+    let is_too_slow = match input.timeout {
+        Some(limit) => {
+            timeout(Duration::from_millis(limit), agent.interrupted.run_until_cancelled(group.0.wait())).await.is_err()
+        }
+        None => false,
+    };
+    if input.run_in_background || is_too_slow {
         task.is_background = true;
         tasks::start(&agent.host, &task, json!({}));
         let told = format!("Command running in background with ID: {}.", task.id);
