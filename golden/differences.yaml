@@ -330,3 +330,21 @@
     command/explores:
       - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter
       - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter
+
+- reason: Claude Code tells of a subagent once it is running, and says nothing of its effort.
+  in:
+    subagent/foreground:
+      - collabAgentToolCall.model is "" in Codex, $model in the adapter
+      - collabAgentToolCall.receiverThreadIds is [] in Codex, [thread#] in the adapter
+      - collabAgentToolCall.agentsStates.thread2.status is pendingInit in Codex, running in the adapter
+      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
+      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
+      - thread.reasoningEffort is medium in Codex, nothing in the adapter
+
+- reason: A Claude subagent has a type and a description, and takes messages only from its parent.
+  in:
+    subagent/foreground:
+      - thread.agentRole is nothing in Codex, general-purpose in the adapter
+      - thread.source.subAgent.thread_spawn.agent_role is nothing in Codex, general-purpose in the adapter
+      - thread.name is nothing in Codex, "A side job" in the adapter
+      - thread.canAcceptDirectInput is true in Codex, false in the adapter

@@ -29,7 +29,9 @@ steps:
   - {await: item/completed, where: {item: {tool: closeAgent}}}
   - await: turn/completed
   - await_exit: goats.pid
+  - racing: [thread/tokenUsage/updated, thread/status/changed, thread/readState/changed, turn/started, turn/completed,
+      item/started, item/completed, item/agentMessage/delta]
   - {call: turn/interrupt, params: {threadId: $sheep, turnId: $counting}}
-  - {await: turn/completed, expect: {threadId: $sheep, turn: {status: interrupted}}}
+  - {await: turn/completed, where: {threadId: $sheep}, expect: {turn: {status: interrupted}}}
   - await_exit: sheep.pid
   - {await: turn/completed, expect: {turn: {items: [{text: You stopped the other.}]}}}
