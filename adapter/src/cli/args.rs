@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 use crate::settings::programs::{MODE_LINK, PROGRAM};
@@ -198,7 +198,11 @@ pub fn route(arguments: &[OsString]) -> Route {
         (Some("--version" | "-V"), _) => Route::Version,
         _ if is_run_as("codex", arguments) => Route::Codex,
         _ if is_run_as(MODE_LINK, arguments) => Route::Adapter,
-        (Some(word), _) if matches!(word, "--help" | "-h" | "help") || Command::has_subcommand(word) => Route::Adapter,
+        (Some(word), _)
+            if matches!(word, "--help" | "-h" | "help") || Cli::command().find_subcommand(word).is_some() =>
+        {
+            Route::Adapter
+        }
         _ if arguments.is_empty() => Route::Adapter,
         _ => Route::Codex,
     }
