@@ -58,6 +58,7 @@ pub enum Event {
     ContextShrank(u64),
     Retrying(TurnError),
     Notice(String),
+    Relayed(Relayed),
     /// A subagent begins a turn: its first, or one more.
     AgentStarted(Agent),
     /// Something that happened in a subagent's turn.
@@ -121,6 +122,11 @@ pub enum Want {
         server: String,
         form: ElicitationForm,
     },
+    /// A request in the protocol's own terms, which no policy of ours rules on.
+    Relayed {
+        method: String,
+        params: Value,
+    },
     /// A call of one of the [`ToolServer`]s.
     Tool {
         server: String,
@@ -155,7 +161,12 @@ pub enum Verdict {
     Answers(Map<String, Value>),
     Elicited(ElicitationAnswer),
     ToolResult(Vec<McpContent>),
+    /// The client's result, or `None` for an error.
+    Relayed(Option<Value>),
 }
+
+/// The server of a client's tools that have no namespace.
+pub const UNNAMED_SERVER: &str = "dynamic_tools";
 
 /// Tools that the adapter itself offers the agent.
 #[derive(Clone, PartialEq)]

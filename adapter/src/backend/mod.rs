@@ -2,6 +2,7 @@
 
 mod abilities;
 mod claude;
+mod codex;
 mod event;
 mod mock;
 mod model;
@@ -13,10 +14,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value;
 
+use crate::config::Config;
 use crate::settings::{Runtime, Settings};
 use crate::setup::Setup;
 pub use abilities::Ability;
 pub use claude::{ClaudeCode, ModelReport};
+pub use codex::{Codex, CodexOptions, NO_CODEX, OWN_CLIENT_NAME};
 pub use event::*;
 pub use model::ModelOptions;
 pub use prompt::{Part, Prompt};
@@ -27,16 +30,18 @@ pub const FORGOTTEN: &str =
 /// Every backend. A new one takes an arm in `open` and in `abilities_of`, and one in `forget` if it keeps anything.
 pub struct Backends {
     pub claude: Arc<ClaudeCode>,
+    pub codex: Arc<Codex>,
 }
 
 impl Backends {
-    pub fn new(settings: Arc<Settings>) -> Self {
-        Self { claude: ClaudeCode::new(settings) }
+    pub fn new(settings: Arc<Settings>, config: &Config) -> Self {
+        Self { codex: Codex::new(settings.clone(), config.flags.clone()), claude: ClaudeCode::new(settings) }
     }
 
     /// Opens a new conversation, or the one that an earlier [`Event::Session`] named. It starts nothing.
     pub fn open(&self, runtime: Runtime, session: Option<String>) -> Box<dyn Backend> {
         match runtime {
+            Runtime::CodexProxy => self.codex.open(session),
             Runtime::Mock => Box::new(mock::Mock::default()),
             _ => self.claude.open(session),
         }
@@ -44,8 +49,10 @@ impl Backends {
 
     /// Deletes what the backend keeps of a conversation.
     pub fn forget(&self, runtime: Runtime, session: &str) {
-        if runtime == Runtime::AgentSdkSidecar {
-            self.claude.forget(session);
+        match runtime {
+            Runtime::AgentSdkSidecar => self.claude.forget(session),
+            Runtime::CodexProxy => self.codex.forget(session),
+            _ => {}
         }
     }
 }
@@ -53,7 +60,7 @@ impl Backends {
 /// `None` for a route that runs no turns.
 pub fn abilities_of(runtime: Runtime) -> Option<&'static [Ability]> {
     match runtime {
-        Runtime::AgentSdkSidecar => Some(Ability::ALL),
+        Runtime::AgentSdkSidecar | Runtime::CodexProxy => Some(Ability::ALL),
         Runtime::Mock => Some(mock::ABILITIES),
         _ => None,
     }
@@ -124,4 +131,6 @@ pub struct TurnOptions {
     pub auto_review: bool,
     /// What the agent is told about its limits.
     pub briefing: String,
+    /// Only for a turn that Codex runs.
+    pub codex: Option<CodexOptions>,
 }

@@ -22,7 +22,7 @@ use crate::config::Config;
 use crate::dispatch::Server;
 use crate::sandbox::wrapper;
 use crate::settings::programs::PROGRAM;
-use crate::settings::{Environment, Settings};
+use crate::settings::{Environment, Runtime, Settings};
 use crate::thread::Hub;
 use crate::{awake, doctor, install, orphans, transport};
 use args::{AppServer, Cli, Command, Route, Tool};
@@ -51,6 +51,10 @@ fn own_command(Cli { overrides, command }: Cli) -> Result<ExitCode> {
     match command {
         Command::AppServer(app_server) => {
             let settings = load_settings()?;
+            if crate::models::Route::select(&settings, &Default::default()).selected() == Runtime::Codex {
+                let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+                return Ok(passthrough::run(&settings, &Environment::load()?, &arguments));
+            }
             let flags = overrides.flags().chain(app_server.flags()).collect();
             // Its report of a failed write would panic on the same closed output.
             let log = tracing_subscriber::fmt().log_internal_errors(false);

@@ -1,5 +1,6 @@
 //! Which models there are, and which Claude Code runs each. `docs/models.md` has the rules.
 
+mod codex;
 mod profiles;
 mod route;
 mod router;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::settings::{ModelEntry, Settings};
+pub use codex::*;
 use profiles::Profiles;
 pub use profiles::{Footprint, Profile};
 pub use route::{Route, SAVED_ROUTE_KEYS};

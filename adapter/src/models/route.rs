@@ -84,6 +84,11 @@ impl Route {
         Self { provider_id, loop_id, runtime_type, source, issues }
     }
 
+    /// The route, whether or not its selection has a fault.
+    pub fn selected(&self) -> Runtime {
+        self.runtime_type
+    }
+
     /// What runs a new thread's turns.
     pub fn runtime(&self) -> Result<Runtime> {
         self.issues.first().map_or(Ok(self.runtime_type), |issue| bail!("{}", issue.message))

@@ -56,6 +56,8 @@ pub enum Ask {
         tool: String,
         arguments: Value,
     },
+    #[serde(untagged)]
+    Relayed { method: String, params: Value },
 }
 
 impl Ask {

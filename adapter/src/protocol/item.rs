@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{ClientToolCall, CollabCall, CommandExecution, McpToolCall, SubagentActivity, ToolOutput, new_id};
 
@@ -28,7 +28,11 @@ pub enum ItemBody {
     AgentMessage {
         text: String,
         phase: Option<Phase>,
-        memory_citation: (),
+        #[serde(default)]
+        memory_citation: Value,
+        /// The other fields of a message that Codex wrote.
+        #[serde(flatten)]
+        rest: Map<String, Value>,
     },
     /// One summary part: the App draws the first of several in bold, and never draws `content`.
     Reasoning {
@@ -62,6 +66,9 @@ pub enum ItemBody {
     ExitedReviewMode {
         review: String,
     },
+    /// An item of any type, as Codex wrote it.
+    #[serde(untagged)]
+    Whole(Map<String, Value>),
 }
 
 impl Item {
@@ -74,7 +81,7 @@ impl Item {
     }
 
     pub fn agent_message(id: String, text: String, phase: Option<Phase>) -> Self {
-        Self { id, body: ItemBody::AgentMessage { text, phase, memory_citation: () } }
+        Self { id, body: ItemBody::AgentMessage { text, phase, memory_citation: Value::Null, rest: Map::new() } }
     }
 
     pub fn reasoning(id: String, text: String) -> Self {
@@ -103,6 +110,13 @@ impl Item {
             | ItemBody::DynamicToolCall(ClientToolCall { status, .. })
             | ItemBody::CollabAgentToolCall(CollabCall { status, .. }) => {
                 *status = if ending == ItemStatus::Declined { ItemStatus::Failed } else { ending };
+            }
+            ItemBody::Whole(fields) if fields.contains_key("status") => {
+                let can_be_declined =
+                    fields.get("type").is_some_and(|kind| kind == "commandExecution" || kind == "fileChange");
+                let ending =
+                    if ending == ItemStatus::Declined && !can_be_declined { ItemStatus::Failed } else { ending };
+                fields.insert("status".into(), serde_json::json!(ending));
             }
             _ => {}
         }

@@ -21,6 +21,25 @@ pub trait Notice: Serialize {
     fn is_experimental(&self) -> bool;
 }
 
+/// A notification that a backend has written.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub struct Relayed {
+    #[serde(skip)]
+    pub method: &'static str,
+    pub params: serde_json::Value,
+}
+
+impl Notice for Relayed {
+    fn method(&self) -> &'static str {
+        self.method
+    }
+
+    fn is_experimental(&self) -> bool {
+        false
+    }
+}
+
 macro_rules! notifications {
     (@marked) => { false };
     (@marked experimental) => { true };

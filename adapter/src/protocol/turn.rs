@@ -72,7 +72,7 @@ impl TurnError {
 }
 
 /// Leaves out the codes that make the App advertise ChatGPT plans.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ErrorInfo {
     ContextWindowExceeded,
@@ -80,9 +80,16 @@ pub enum ErrorInfo {
     RateLimitExceeded,
     BadRequest,
     InternalServerError,
-    ResponseStreamDisconnected { http_status_code: Option<u16> },
-    ActiveTurnNotSteerable { turn_kind: Unsteerable },
+    ResponseStreamDisconnected {
+        http_status_code: Option<u16>,
+    },
+    ActiveTurnNotSteerable {
+        turn_kind: Unsteerable,
+    },
     Other,
+    /// Any other that Codex itself gave.
+    #[serde(untagged)]
+    Whole(Value),
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]

@@ -46,6 +46,9 @@ pub async fn initialize(call: Call, params: InitializeParams, reply: Reply<Initi
             "Invalid clientInfo.name: '{name}'. Must be a valid HTTP header value."
         )));
     }
+    if name == crate::backend::OWN_CLIENT_NAME {
+        return Err(RpcError::invalid("it leads back to claude-codex. Set CODEX_REAL to Codex's own program."));
+    }
     let Capabilities { experimental_api, opt_out_notification_methods } = params.capabilities.unwrap_or_default();
     let opted_out = opt_out_notification_methods.unwrap_or_default();
     if !call.client.identify(Identity { name: name.clone(), experimental: experimental_api, opted_out }) {

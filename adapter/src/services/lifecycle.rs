@@ -34,7 +34,7 @@ pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<Threa
                 .push(format!("This chat works in {} itself, since no worktree could be made: {error}", cwd.display())),
         }
     }
-    let (settings, more) = apply_change(&record.state, params.change, adapter)?;
+    let (settings, more) = apply_change(&record.state, params.change, &call.hub)?;
     record.state.settings = settings;
     notices.extend(more);
     let extras = Extras { client_tools: params.dynamic_tools.unwrap_or_default(), ..Extras::default() };
@@ -55,7 +55,7 @@ pub async fn fork(call: Call, mut params: ThreadForkParams, reply: Reply<ThreadS
     (state.forked_from, state.leader) = (Some(source.id.clone()), source.state.leader.clone());
     (state.ephemeral, state.thread_source, state.originator) =
         (params.ephemeral, params.thread_source, call.client.name().into());
-    let (settings, notices) = apply_change(state, params.change, &call.hub.settings)?;
+    let (settings, notices) = apply_change(state, params.change, &call.hub)?;
     state.settings = settings;
 
     let (fork, extras) = call.hub.fork(source, key, cut, fork).await?;

@@ -80,7 +80,9 @@ settings! {
     pub profiles_file: Option<PathBuf> = ("CLAUDE_CODEX_MODEL_PROFILES_FILE", "");
     /// The same JSON, in place of the file.
     pub inline_profiles: Option<SecretString> = ("CLAUDE_CODEX_MODEL_PROFILES", "");
-    /// Refuse a chat on one of OpenAI's models, rather than run it on Claude with a warning.
+    /// The [Codex models](backends.md#codex-models) of the picker. Unset, those of Codex's model catalogue file.
+    pub codex_models: Vec<String> = ("CLAUDE_CODEX_CODEX_MODELS", "");
+    /// Keep Codex's models out of the picker and refuse a chat on one, unless `codex-proxy` is the route.
     pub refuses_openai_models: bool = ("CLAUDE_CODEX_DISABLE_CODEX_PROXY", "0");
     /// The [route](#routes) of every turn. It wins over the provider and the agent loop.
     pub runtime_type: Option<Runtime> = ("CLAUDE_CODEX_RUNTIME_TYPE", "");

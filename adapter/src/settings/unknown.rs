@@ -7,10 +7,9 @@ const PREFIX: &str = "CLAUDE_CODEX_";
 const MAX_DISTANCE: usize = 4;
 
 /// Variables of the TypeScript adapter that people may still have set.
-pub const WITHOUT_EFFECT: [(&str, &str); 4] = [
+pub const WITHOUT_EFFECT: [(&str, &str); 3] = [
     ("CLAUDE_CODEX_ADAPTER", "there is no shim"),
     ("CLAUDE_CODEX_NODE", "there is no Node"),
-    ("CLAUDE_CODEX_CODEX_MODELS", "the picker offers only Claude's models"),
     ("CLAUDE_CODEX_SESSION_SUGGESTIONS", "an approval for the session covers what it covers in Codex"),
 ];
 

@@ -13,6 +13,8 @@ pub struct ChatSettings {
     /// None means the working folder alone.
     pub workspace_roots: Option<Vec<PathBuf>>,
     pub model: String,
+    /// One of Codex's, if the client named it.
+    pub provider: Option<String>,
     pub effort: Option<String>,
     pub summary: Option<ReasoningSummary>,
     pub mode: Mode,

@@ -42,6 +42,12 @@ impl Chat {
                 command: action.line().into(),
                 cwd: cwd.clone(),
             }),
+            ItemBody::Whole(fields) => Some(Terminal {
+                item_id: item.id.clone(),
+                process_id: item.id.clone(),
+                command: fields.get("command")?.as_str()?.into(),
+                cwd: fields.get("cwd")?.as_str()?.into(),
+            }),
             _ => None,
         };
         self.lingering

@@ -71,6 +71,7 @@ impl Chat {
                 self.notify_in_turn(|at| Notification::Error { at, error: &error, will_retry: true })
             }
             Event::Notice(message) => self.notice(message),
+            Event::Relayed(relayed) => self.relay_notification(relayed),
             Event::AgentStarted(agent) => self.start_agent(agent).await,
             Event::InAgent(agent, event) => self.pass_to_agent(&agent, *event).await,
             Event::AgentAddressed { agent, tool, prompt } => self.address_agent(&agent, tool, prompt).await,

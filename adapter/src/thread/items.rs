@@ -49,6 +49,7 @@ impl Items {
         match &item.body {
             ItemBody::UserMessage { content, .. } => self.asked.push(UserInput::typed(content)),
             ItemBody::AgentMessage { .. } | ItemBody::Reasoning { .. } | ItemBody::ContextCompaction {} => {}
+            ItemBody::Whole(fields) if fields.get("type").is_some_and(|kind| kind == "reasoning") => {}
             _ => self.has_work = true,
         }
         let row = ItemRow::new(&item, now_ms(), None);

@@ -16,9 +16,11 @@ mod messages;
 mod notices;
 mod options;
 mod queue;
+mod relayed;
 mod requests;
 mod resume;
 mod review;
+mod routing;
 mod settings;
 mod setup;
 mod subagents;
@@ -90,7 +92,7 @@ impl Hub {
         let settings = Arc::new(settings);
         Arc::new(Self {
             store: Store::new(&settings.home(), settings.database_timeout),
-            backends: Backends::new(settings.clone()),
+            backends: Backends::new(settings.clone(), &config),
             sandbox: Sandbox::new(settings.clone()),
             settings,
             config,

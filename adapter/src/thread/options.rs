@@ -5,10 +5,11 @@ use serde_json::Value;
 use super::Chat;
 use super::settings::is_helper;
 use super::turn::ActiveTurn;
-use crate::backend::{Ability, TurnOptions};
+use crate::backend::{Ability, CodexOptions, TurnOptions};
 use crate::client::{Replied, Reply};
 use crate::policy::briefing;
 use crate::protocol::*;
+use crate::settings::Runtime;
 
 impl Chat {
     /// Changes the running turn alone.
@@ -54,7 +55,10 @@ impl Chat {
             self.backend = self.hub.backends.open(runtime, None);
             (self.record.state.runtime, self.state_changed) = (runtime, true);
         }
-        let (limits, model, setup) = (self.limits().await, self.model_options()?, self.setup().await?);
+        let is_codex = runtime == Runtime::CodexProxy;
+        let limits = if is_codex { None } else { Some(self.limits().await) };
+        let is_confined = limits.as_ref().is_some_and(|limits| limits.bounds.is_some());
+        let (model, setup) = (self.model_options()?, self.setup().await?);
         let settings = &self.record.state.settings;
         Ok(TurnOptions {
             cwd: settings.cwd.clone(),
@@ -65,9 +69,13 @@ impl Chat {
             trusts_project: self.folder.as_ref().is_ok_and(|folder| folder.project.is_trusted()),
             tools: if runtime.can(Ability::HostedTools) { self.tool_servers() } else { vec![] },
             is_planning: settings.mode == Mode::Plan,
-            is_confined: limits.bounds.is_some(),
-            auto_review: settings.reviewer == Reviewer::AutoReview && limits.bounds.is_some(),
-            briefing: briefing::of(&limits),
+            is_confined,
+            auto_review: settings.reviewer == Reviewer::AutoReview && is_confined,
+            briefing: limits.as_ref().map(briefing::of).unwrap_or_default(),
+            codex: is_codex.then(|| CodexOptions {
+                settings: settings.clone(),
+                is_ephemeral: self.record.state.ephemeral && self.record.state.forked_from.is_none(),
+            }),
         })
     }
 }

@@ -33,6 +33,7 @@ pub enum Awaited {
     Answers(Vec<UserQuestion>),
     Elicitation,
     ToolResult,
+    Relayed(ActiveFlag),
 }
 
 #[derive(Serialize)]
@@ -46,6 +47,7 @@ impl Chat {
         let (asker, thread_id) = (Asker { request, item }, self.record.id.clone());
         match (want, self.turn.as_ref().map(|turn| turn.head.id.clone())) {
             (Want::Permission(permission), _) => self.on_permission(asker, permission).await,
+            (Want::Relayed { method, params }, _) => self.relay_request(asker, method, params).await,
             (Want::Tool { server, tool, arguments }, _) => self.call_tool(asker, &server, tool, arguments).await,
             (Want::Elicitation { server: server_name, form }, turn_id) => {
                 let ask = Ask::Elicitation { thread_id, turn_id, server_name, form, meta: None };
@@ -78,6 +80,7 @@ impl Chat {
                 return self.on_decision(&asker, permission, place, parse(result)).await;
             }
             Awaited::ToolResult => return self.on_tool_result(&asker, parse(result)).await,
+            Awaited::Relayed(_) => Some(Verdict::Relayed(result)),
             Awaited::Elicitation => parse(result).map(Verdict::Elicited),
             Awaited::Answers(questions) => {
                 parse(result).and_then(|answers| by_question(questions, answers)).map(Verdict::Answers)
@@ -111,6 +114,7 @@ impl Chat {
             Awaited::Approval(..) | Awaited::Elicitation => Some(ActiveFlag::WaitingOnApproval),
             Awaited::Answers(_) => Some(ActiveFlag::WaitingOnUserInput),
             Awaited::ToolResult => None,
+            Awaited::Relayed(flag) => Some(flag),
         };
         let is_raised = |flag: &ActiveFlag| self.requests.iter().any(|open| flag_of(open) == Some(*flag));
         let active_flags: Vec<_> =

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Chat;
-use crate::backend::{ModelOptions, abilities_of};
+use super::routing::{choose_codex, custom_provider};
+use super::{Chat, Hub};
+use crate::backend::ModelOptions;
 use crate::client::{Replied, Reply};
-use crate::models::{self, Installation, Menu, Route};
+use crate::models::{self, Installation, Menu, is_openai_model};
 use crate::protocol::*;
 use crate::settings::{Effort, Runtime, Settings, absolute};
 use crate::store::{ChatSettings, ThreadState};
@@ -19,6 +20,7 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
         cwd: absolute(".".as_ref()),
         workspace_roots: None,
         model: models::default_model(settings),
+        provider: None,
         effort: None,
         summary: None,
         mode: Mode::default(),
@@ -35,26 +37,19 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
 }
 
 /// Returns the thread's new settings, and notices about what could not be done as asked.
-pub fn apply_change(
-    state: &ThreadState,
-    change: SettingsChange,
-    adapter: &Settings,
-) -> RpcResult<(ChatSettings, Vec<String>)> {
-    changed(state, change, adapter, has_conversation(state))
+pub fn apply_change(state: &ThreadState, change: SettingsChange, hub: &Hub) -> RpcResult<(ChatSettings, Vec<String>)> {
+    changed(state, change, hub, has_conversation(state))
 }
 
 fn changed(
     state: &ThreadState,
     mut change: SettingsChange,
-    adapter: &Settings,
+    hub: &Hub,
     has_begun: bool,
 ) -> RpcResult<(ChatSettings, Vec<String>)> {
     state.worktree.iter().for_each(|worktree| worktree.redirect(&mut change));
     let mut settings = state.settings.clone();
-    if let Some(provider) = change.model_provider.filter(|provider| ![PROVIDER, "openai"].contains(&provider.as_str()))
-    {
-        return Err(RpcError::invalid(format!("failed to load configuration: Model provider `{provider}` not found")));
-    }
+    let provider = custom_provider(change.model_provider, hub).map_err(refusal)?;
 
     // A collaboration mode brings its own model and effort, which win.
     let (model, effort) = match change.collaboration_mode {
@@ -65,7 +60,15 @@ fn changed(
         None => (change.model, change.effort.map(Some)),
     };
     let model = model.filter(|model| !model.is_empty());
-    let notices = match choose_model(&mut settings, model, adapter, is_helper(state), has_begun) {
+    let chosen =
+        match choose_codex(&mut settings, (model.as_deref(), provider), hub, has_begun.then_some(state.runtime)) {
+            Ok(true) => Ok(model
+                .filter(|model| ![&settings.model, &state.settings.model].contains(&model))
+                .map(|model| format!("Codex cannot run {model}, so this chat runs on {}.", settings.model))),
+            Ok(false) => choose_model(&mut settings, model, &hub.settings, is_helper(state), has_begun),
+            Err(fault) => Err(fault),
+        };
+    let notices = match chosen {
         Err(_) if change.is_reopening => vec![],
         outcome => Vec::from_iter(outcome.map_err(refusal)?),
     };
@@ -143,16 +146,12 @@ fn pinned_installation(settings: &ChatSettings, menu: &Menu) -> Result<Installat
     bail!("{what_happened}, so Claude cannot go on with it. Start a new chat.")
 }
 
-fn has_conversation(state: &ThreadState) -> bool {
+pub(super) fn has_conversation(state: &ThreadState) -> bool {
     state.session.is_some() || state.forked_from.is_some() || state.parent.is_some()
 }
 
-fn refusal(fault: anyhow::Error) -> RpcError {
+pub(super) fn refusal(fault: anyhow::Error) -> RpcError {
     RpcError::invalid(format!("{fault:#}"))
-}
-
-fn is_openai_model(model: &str) -> bool {
-    ["gpt-", "codex-", "o1", "o3", "o4"].iter().any(|family| model.starts_with(family))
 }
 
 pub(super) fn is_helper(state: &ThreadState) -> bool {
@@ -174,7 +173,7 @@ impl Chat {
 
     pub(super) fn changed_settings(&self, change: SettingsChange) -> RpcResult<(ChatSettings, Vec<String>)> {
         let state = &self.record.state;
-        changed(state, change, &self.hub.settings, has_conversation(state) || self.turn.is_some())
+        changed(state, change, &self.hub, has_conversation(state) || self.turn.is_some())
     }
 
     pub(super) fn adopt_settings(&mut self, settings: ChatSettings, notices: Vec<String>) {
@@ -194,41 +193,16 @@ impl Chat {
         }
     }
 
-    /// What runs this thread's next turn.
-    pub(super) fn runtime(&self) -> RpcResult<Runtime> {
-        let (state, adapter) = (&self.record.state, &self.hub.settings);
-        let select = || {
-            if has_conversation(state) || self.turn.as_ref().is_some_and(|turn| turn.options.is_some()) {
-                let own = state.runtime;
-                ensure!(
-                    !adapter.mock || own == Runtime::Mock,
-                    "This chat runs on the {own} backend, and CLAUDE_CODEX_MOCK is set. Unset it, or start a new chat."
-                );
-                return Ok(own);
-            }
-            let route = Route::select(adapter, &self.hub.config.own()?);
-            let advice = || format!("It is selected by {}; unset that to run on Claude Code.", route.selected_by());
-            match route.runtime()? {
-                native @ Runtime::AgentSdkSidecar => Ok(native),
-                other if Menu::load(adapter)?.has_profiles() => {
-                    bail!("A model profile cannot run on the {other} route. {}", advice())
-                }
-                other if abilities_of(other).is_none() => {
-                    bail!("claude-codex cannot run turns on the {other} route. {}", advice())
-                }
-                other => Ok(other),
-            }
-        };
-        select().map_err(refusal)
-    }
-
     /// Fails if the thread cannot run any more.
     pub(super) fn model_options(&self) -> RpcResult<ModelOptions> {
         let (state, adapter, config) = (&self.record.state, &self.hub.settings, &self.hub.config);
         let (settings, has_begun) = (&state.settings, has_conversation(state));
         let menu = Menu::load(adapter).map_err(refusal)?;
-        let installation =
-            if has_begun { pinned_installation(settings, &menu) } else { menu.installation(&settings.model) };
+        let installation = match state.runtime {
+            Runtime::CodexProxy => Ok(Installation::Own),
+            _ if has_begun => pinned_installation(settings, &menu),
+            _ => menu.installation(&settings.model),
+        };
         let project = self.folder.as_ref().ok().map(|folder| &folder.project);
         let keys = config.for_agent(settings.agent, project).map_err(refusal)?;
         Ok(ModelOptions {

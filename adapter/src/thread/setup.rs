@@ -6,6 +6,7 @@ use super::settings::is_helper;
 use super::{Chat, Hub};
 use crate::policy::tools::Tools;
 use crate::protocol::{RpcResult, SandboxPolicy, ThreadStartResponse, ThreadStatus};
+use crate::settings::Runtime;
 use crate::setup::notify::{self, TurnEnded};
 use crate::setup::{Faults, Setup, Sources, inherited, instructions, mcp, paragraphs};
 
@@ -17,7 +18,7 @@ fn sources<'a>(hub: &'a Hub, cwd: &Path) -> Sources<'a> {
 impl Chat {
     pub(super) async fn setup(&mut self) -> RpcResult<Setup> {
         let mut found = Setup::default();
-        if !is_helper(&self.record.state) {
+        if !is_helper(&self.record.state) && self.record.state.runtime != Runtime::CodexProxy {
             let (hub, cwd) = (self.hub.clone(), self.record.state.settings.cwd.clone());
             let claude_folder = self.model_options()?.installation.config_folder(&hub.settings);
             let reading =
@@ -62,7 +63,11 @@ impl Chat {
 
     /// Runs after each turn that has completed. `asked` is the user's messages in it.
     pub(super) fn after_turn(&self, turn: &str, asked: &[String], answer: Option<&str>) {
-        if self.hub.settings.codex_notify && !is_helper(&self.record.state) {
+        // Codex runs the program itself.
+        if self.hub.settings.codex_notify
+            && self.record.state.runtime != Runtime::CodexProxy
+            && !is_helper(&self.record.state)
+        {
             let cwd = &self.record.state.settings.cwd;
             let event = TurnEnded {
                 thread_id: &self.record.id,

@@ -85,6 +85,9 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
     }
     env.extend(scenario.header.env.iter().map(|(name, value)| (name.clone(), variables.fill_text(value))));
 
+    let arguments = scenario.header.arguments.iter().map(|word| variables.fill_text(word));
+    let stack = &Stack { command: stack.command.iter().cloned().chain(arguments).collect(), ..stack.clone() };
+
     let mut player = Player {
         stack,
         options,

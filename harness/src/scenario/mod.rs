@@ -45,6 +45,8 @@ pub struct Header {
     pub codex_breaks: BTreeMap<Invariant, String>,
     pub files: BTreeMap<String, FileContent>,
     pub env: BTreeMap<String, String>,
+    /// What the server is given before `app-server`.
+    pub arguments: Vec<String>,
     /// How often a failed model call is tried again.
     pub retries: u32,
 }
@@ -72,6 +74,8 @@ struct Document {
     #[serde(default)]
     env: BTreeMap<String, String>,
     #[serde(default)]
+    arguments: Vec<String>,
+    #[serde(default)]
     retries: u32,
     #[serde(default)]
     model: Vec<Spanned<Value>>,
@@ -90,6 +94,7 @@ impl Scenario {
             codex_breaks,
             files,
             env,
+            arguments,
             retries,
             model,
             steps,
@@ -109,7 +114,18 @@ impl Scenario {
         let steps: Vec<_> = steps.iter().map(step).collect::<Result<_>>()?;
         Ok(Self {
             id: id.into(),
-            header: Header { about, adapter_only, real_programs, only_on, not_on, codex_breaks, files, env, retries },
+            header: Header {
+                about,
+                adapter_only,
+                real_programs,
+                only_on,
+                not_on,
+                codex_breaks,
+                files,
+                env,
+                arguments,
+                retries,
+            },
             needs: Need::all_of(&model, &steps, &written),
             model,
             steps,

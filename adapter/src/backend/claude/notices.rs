@@ -40,7 +40,7 @@ impl Notices {
 
     /// Says which limit a turn ran into.
     pub fn explain(&self, error: &mut TurnError) {
-        if let (Some(limit), ErrorInfo::RateLimitExceeded) = (&self.limit, error.codex_error_info) {
+        if let (Some(limit), ErrorInfo::RateLimitExceeded) = (&self.limit, error.codex_error_info.clone()) {
             error.additional_details = Some(std::mem::replace(&mut error.message, limit.clone()));
         }
     }

@@ -29,7 +29,7 @@ struct Lines {
 }
 
 pub fn schema() -> Value {
-    let object = |fields: Value| json!({ "type": "object", "required": Vec::from_iter(fields.as_object().into_iter().flat_map(|fields| fields.keys())), "properties": fields });
+    let object = |fields: Value| json!({ "type": "object", "required": Vec::from_iter(fields.as_object().into_iter().flat_map(|fields| fields.keys())), "properties": fields, "additionalProperties": false });
     let (text, line) = (json!({ "type": "string" }), json!({ "type": "integer", "minimum": 0 }));
     let location =
         object(json!({ "absolute_file_path": text, "line_range": object(json!({ "start": line, "end": line })) }));

@@ -27,8 +27,11 @@ impl Chat {
         let request = request::Request::new(params.target, &self.record.state.settings.cwd).await?;
         self.require_idle("review")?;
         self.require(Ability::Review)?;
-        let options =
+        let mut options =
             TurnOptions { tools: vec![], is_planning: false, ..self.turn_options(Some(findings::schema())).await? };
+        if let Some(codex) = &mut options.codex {
+            (codex.settings.approval_policy, codex.is_ephemeral) = (ApprovalPolicy::Never, true);
+        }
         if self.record.state.preview.is_empty() {
             self.record.state.preview = super::messages::preview(&format!("Review of {}", request.label));
         }

@@ -6,11 +6,9 @@ use serde_json::Value;
 
 use super::super::requests::{Asker, Awaited};
 use super::{Chat, goal, leader};
-use crate::backend::{ToolServer, Verdict};
+use crate::backend::{ToolServer, UNNAMED_SERVER, Verdict};
 use crate::protocol::*;
 
-/// The server of the tools that have no namespace.
-const UNNAMED: &str = "dynamic_tools";
 /// The Messages API refuses a longer name, and with it the whole turn.
 const MAX_NAME_BYTES: usize = 64;
 
@@ -19,7 +17,7 @@ pub fn servers(tools: &[ClientTool]) -> Vec<ToolServer> {
     for tool in tools {
         let (server, tools) = match tool {
             ClientTool::Namespace { name, tools } => (name.as_str(), tools.as_slice()),
-            ClientTool::Function(tool) => (UNNAMED, std::slice::from_ref(tool)),
+            ClientTool::Function(tool) => (UNNAMED_SERVER, std::slice::from_ref(tool)),
         };
         let fits = |tool: &&ToolSpec| format!("mcp__{server}__{}", tool.name).len() <= MAX_NAME_BYTES;
         by_server.entry(server).or_default().extend(tools.iter().filter(fits).cloned());
@@ -33,7 +31,7 @@ impl Chat {
         let Some(at) = self.in_turn() else {
             return self.deny(&asker, "This tool works only during a turn.", ItemStatus::Failed).await;
         };
-        let namespace = (server != UNNAMED).then(|| server.to_owned());
+        let namespace = (server != UNNAMED_SERVER).then(|| server.to_owned());
         let ask = Ask::Tool {
             thread_id: at.thread_id.into(),
             turn_id: at.turn_id.into(),

@@ -146,7 +146,7 @@ impl Chat {
             runtime_workspace_roots: Some(own.roots()),
             ..Default::default()
         };
-        record.state.settings = apply_change(&record.state, change, &self.hub.settings)?.0;
+        record.state.settings = apply_change(&record.state, change, &self.hub)?.0;
         (record.name, record.state.leader) = (title, Some(self.record.id.clone()));
         record.state.preview = super::super::messages::preview(prompt);
         let (id, subscribers) = (record.id.clone(), self.subscribers.members());

@@ -11,6 +11,7 @@ use super::Chat;
 use super::requests::Asker;
 use crate::backend::{ToolServer, Verdict};
 use crate::protocol::*;
+use crate::settings::Runtime;
 
 impl Chat {
     pub(super) fn tool_servers(&self) -> Vec<ToolServer> {
@@ -18,7 +19,8 @@ impl Chat {
         let is_users_chat = !state.ephemeral && state.parent.is_none();
         let goal = (settings.goal_tools && is_users_chat).then(goal::server);
         let leader = (settings.leader_tools && is_users_chat && state.leader.is_none()).then(leader::server);
-        let of_client = settings.dynamic_tools.then(|| client::servers(&self.extras.client_tools));
+        let of_client = (settings.dynamic_tools || state.runtime == Runtime::CodexProxy)
+            .then(|| client::servers(&self.extras.client_tools));
         goal.into_iter().chain(leader).chain(of_client.into_iter().flatten()).collect()
     }
 
