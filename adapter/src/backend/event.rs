@@ -167,6 +167,7 @@ pub enum Verdict {
 
 /// The server of a client's tools that have no namespace.
 pub const UNNAMED_SERVER: &str = "dynamic_tools";
+pub const GOAL_SERVER: &str = "codex_goal";
 
 /// Tools that the adapter itself offers the agent.
 #[derive(Clone, PartialEq)]

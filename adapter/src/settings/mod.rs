@@ -84,7 +84,7 @@ settings! {
     pub codex_models: Vec<String> = ("CLAUDE_CODEX_CODEX_MODELS", "");
     /// Keep Codex's models out of the picker and refuse a chat on one, unless `codex-proxy` is the route.
     pub refuses_openai_models: bool = ("CLAUDE_CODEX_DISABLE_CODEX_PROXY", "0");
-    /// The [route](#routes) of every turn. It wins over the provider and the agent loop.
+    /// The [route](#routes) of new chats. It wins over the provider and the agent loop.
     pub runtime_type: Option<Runtime> = ("CLAUDE_CODEX_RUNTIME_TYPE", "");
     /// Stands in for `CLAUDE_CODEX_RUNTIME_TYPE` when that is unset.
     pub runtime: Option<Runtime> = ("CLAUDE_CODEX_RUNTIME", "");

@@ -44,7 +44,7 @@ impl Chat {
             }),
             ItemBody::Whole(fields) => Some(Terminal {
                 item_id: item.id.clone(),
-                process_id: item.id.clone(),
+                process_id: fields.get("processId").and_then(|id| id.as_str()).unwrap_or(&item.id).into(),
                 command: fields.get("command")?.as_str()?.into(),
                 cwd: fields.get("cwd")?.as_str()?.into(),
             }),
@@ -59,11 +59,9 @@ impl Chat {
     }
 
     pub async fn terminate(&mut self, params: TerminateParams, reply: Reply<Terminated>) -> RpcResult<Replied> {
-        let terminated = self.terminals().iter().any(|terminal| terminal.process_id == params.process_id);
-        if terminated {
-            self.own_backend().stop_task(&params.process_id);
-        }
-        Ok(reply.send(&Terminated { terminated }))
+        let found = self.terminals().into_iter().find(|terminal| terminal.process_id == params.process_id);
+        found.iter().for_each(|terminal| self.own_backend().stop_task(&terminal.item_id));
+        Ok(reply.send(&Terminated { terminated: found.is_some() }))
     }
 
     pub async fn terminate_all(&mut self, _: Empty, reply: Reply<Empty>) -> RpcResult<Replied> {

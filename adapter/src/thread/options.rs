@@ -7,6 +7,7 @@ use super::settings::is_helper;
 use super::turn::ActiveTurn;
 use crate::backend::{Ability, CodexOptions, TurnOptions};
 use crate::client::{Replied, Reply};
+use crate::config::merge;
 use crate::policy::briefing;
 use crate::protocol::*;
 use crate::settings::Runtime;
@@ -37,6 +38,7 @@ impl Chat {
         std::mem::swap(&mut settings, &mut self.record.state.settings);
         (options.model, options.auto_review) =
             (model?, settings.reviewer == Reviewer::AutoReview && options.is_confined);
+        options.codex.iter_mut().for_each(|codex| codex.settings = settings.clone());
         let Some(turn) = self.turn.as_mut().filter(|_| self.backend.adjust(&options)) else {
             return Ok(reply.send(&TurnSettingsResponse::TargetUnavailable));
         };
@@ -72,10 +74,21 @@ impl Chat {
             is_confined,
             auto_review: settings.reviewer == Reviewer::AutoReview && is_confined,
             briefing: limits.as_ref().map(briefing::of).unwrap_or_default(),
-            codex: is_codex.then(|| CodexOptions {
-                settings: settings.clone(),
-                is_ephemeral: self.record.state.ephemeral && self.record.state.forked_from.is_none(),
-            }),
+            codex: is_codex.then(|| self.codex_options()).transpose()?,
         })
+    }
+
+    fn codex_options(&self) -> RpcResult<CodexOptions> {
+        let (state, adapter, mut config) = (&self.record.state, &self.hub.settings, self.hub.config.saved()?);
+        if !adapter.app_mcp_servers {
+            config.shift_remove("mcp_servers");
+        }
+        merge(&mut config, self.hub.config.flags.clone());
+        // Then we run the program, with the ids that clients know.
+        if adapter.codex_notify {
+            config.insert("notify".into(), Value::Array(vec![]));
+        }
+        let is_ephemeral = state.ephemeral && state.forked_from.is_none();
+        Ok(CodexOptions { settings: state.settings.clone(), is_ephemeral, config })
     }
 }

@@ -63,11 +63,7 @@ impl Chat {
 
     /// Runs after each turn that has completed. `asked` is the user's messages in it.
     pub(super) fn after_turn(&self, turn: &str, asked: &[String], answer: Option<&str>) {
-        // Codex runs the program itself.
-        if self.hub.settings.codex_notify
-            && self.record.state.runtime != Runtime::CodexProxy
-            && !is_helper(&self.record.state)
-        {
+        if self.hub.settings.codex_notify && !is_helper(&self.record.state) {
             let cwd = &self.record.state.settings.cwd;
             let event = TurnEnded {
                 thread_id: &self.record.id,

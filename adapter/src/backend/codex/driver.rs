@@ -19,6 +19,8 @@ const FELL_BEHIND: &str = "Codex sent more than could be passed on, so its turn 
 pub enum Order {
     Start(Prompt, Box<TurnOptions>),
     Steer(Prompt),
+    Whisper(String),
+    Adjust(Value),
     Interrupt,
     StopTask(String),
     Decide(String, Verdict),
@@ -111,6 +113,14 @@ impl Driver {
                 let Some(turn) = thread.translator.turn_of(&own) else { return };
                 let _ = thread.link.order("turn/steer", params::steer(&own, turn, prompt)).await;
             }
+            Order::Whisper(text) => drop(thread.link.order("thread/inject_items", params::whisper(&own, &text)).await),
+            Order::Adjust(mut change) => {
+                let Some(turn) = thread.translator.turn_of(&own) else { return };
+                (change["turnId"], change["threadId"]) = (turn.into(), own.into());
+                if let Err(fault) = thread.link.order("turn/settings/update", change).await {
+                    self.emit(Event::Notice(format!("Codex goes on with this turn's earlier settings: {fault}"))).await;
+                }
+            }
             Order::Interrupt => thread.interrupt(&own).await,
             Order::StopTask(agent) if thread.translator.threads().any(|id| id == agent) => {
                 thread.interrupt(&agent).await
@@ -133,7 +143,7 @@ impl Driver {
 
     async fn start(&mut self, prompt: Prompt, options: &TurnOptions) -> Result<()> {
         let own = options.codex.as_ref().context("the turn is not set up for Codex")?;
-        let terms = params::terms(options, own, &self.codex.flags);
+        let terms = params::terms(options, own);
         // Codex cannot load an ephemeral thread again.
         let is_stale = |thread: &Thread| thread.link.ending().is_some() || thread.terms != terms && !own.is_ephemeral;
         if self.thread.as_ref().is_some_and(is_stale) {

@@ -3,22 +3,29 @@
 use serde_json::{Value, json};
 
 use super::driver::Opened;
-use crate::backend::{Part, Prompt, ToolServer, TurnOptions, UNNAMED_SERVER};
+use crate::backend::{GOAL_SERVER, Part, Prompt, ToolServer, TurnOptions, UNNAMED_SERVER};
 use crate::config::{Table, merge};
 use crate::models::{CODEX_DEFAULT, provider_in};
 use crate::protocol::{Mode, ToolSpec};
 use crate::store::ChatSettings;
+
+/// Where Codex's models know to find the goal tools.
+pub const GOAL_NAMESPACE: &str = "goals";
 
 #[derive(Clone, PartialEq)]
 pub struct CodexOptions {
     /// Codex enforces these itself.
     pub settings: ChatSettings,
     pub is_ephemeral: bool,
+    /// What clients have saved with the adapter, under its `-c` flags.
+    pub config: Table,
 }
 
-pub fn config(flags: &Table) -> Table {
-    let mut config = flags.clone();
-    if provider_in(flags).is_none() {
+pub fn config(own: &Table) -> Table {
+    let mut config = own.clone();
+    // Each thread names its own, and a saved one may be Claude's.
+    config.shift_remove("model");
+    if provider_in(own).is_none() {
         config.shift_remove("model_provider");
     }
     // The chat's goal is ours. With one of its own, Codex would start turns for it.
@@ -26,9 +33,9 @@ pub fn config(flags: &Table) -> Table {
     config
 }
 
-/// What Codex takes only as it loads a thread.
-pub fn terms(options: &TurnOptions, CodexOptions { settings, .. }: &CodexOptions, flags: &Table) -> Value {
-    let (mut config, model) = (config(flags), &options.model);
+/// Those of a thread's settings that Codex takes only as it loads the thread.
+pub fn terms(options: &TurnOptions, CodexOptions { settings, .. }: &CodexOptions) -> Value {
+    let (mut config, model) = (Table::new(), &options.model);
     let overrides = [
         (!model.web_search).then(|| json!({ "web_search": "disabled" })),
         model.compact_window.map(|limit| json!({ "model_auto_compact_token_limit": limit })),
@@ -48,6 +55,9 @@ pub fn terms(options: &TurnOptions, CodexOptions { settings, .. }: &CodexOptions
 
 /// For `thread/start` and `thread/resume`.
 pub fn opening(options: &TurnOptions, own: &CodexOptions, mut terms: Value) -> Value {
+    let mut all = config(&own.config);
+    overlay(&mut all, terms["config"].take());
+    terms["config"] = all.into();
     terms["cwd"] = json!(options.cwd);
     terms["model"] = json!(named_model(own));
     // Each turn brings the real one. Any other here would make Codex mark the folder as trusted.
@@ -84,6 +94,22 @@ pub fn steer(thread: &str, turn: &str, prompt: Prompt) -> Value {
     json!({ "threadId": thread, "expectedTurnId": turn, "clientUserMessageId": prompt.id, "input": input(prompt.parts) })
 }
 
+/// For `turn/settings/update`, without the ids.
+pub fn adjustment(old: &ChatSettings, new: &ChatSettings) -> Value {
+    json!({
+        "model": (old.model != new.model).then_some(&new.model),
+        "effort": (old.effort != new.effort).then_some(&new.effort),
+        "summary": (old.summary != new.summary).then_some(new.summary),
+        "approvalsReviewer": new.reviewer,
+    })
+}
+
+pub fn whisper(thread: &str, text: &str) -> Value {
+    let message =
+        json!({ "type": "message", "role": "developer", "content": [{ "type": "input_text", "text": text }] });
+    json!({ "threadId": thread, "items": [message] })
+}
+
 fn named_model(own: &CodexOptions) -> Option<&str> {
     Some(own.settings.model.as_str()).filter(|model| *model != CODEX_DEFAULT)
 }
@@ -103,7 +129,10 @@ fn dynamic_tools(ToolServer { name, tools, .. }: &ToolServer) -> Vec<Value> {
     let functions = tools.iter().map(function).collect();
     match name == UNNAMED_SERVER {
         true => functions,
-        false => vec![json!({ "type": "namespace", "name": name, "description": name, "tools": functions })],
+        false => {
+            let name = if name == GOAL_SERVER { GOAL_NAMESPACE } else { name };
+            vec![json!({ "type": "namespace", "name": name, "description": name, "tools": functions })]
+        }
     }
 }
 

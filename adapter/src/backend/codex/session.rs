@@ -13,6 +13,7 @@ use super::Codex;
 use super::driver::{Driver, Opened, Order};
 use crate::backend::{Backend, Event, Outcome, Prompt, TurnOptions, Verdict};
 use crate::protocol::TurnError;
+use crate::store::ChatSettings;
 
 /// More than a thread's unread steers and open requests.
 const QUEUE_SIZE: usize = 1024;
@@ -26,11 +27,13 @@ pub struct Session {
     queues: Option<(mpsc::Sender<Order>, mpsc::Receiver<Event>)>,
     task: Option<JoinHandle<()>>,
     arrived: Option<Event>,
+    /// Those of the latest turn.
+    settings: Option<ChatSettings>,
 }
 
 impl Session {
     pub fn new(codex: Arc<Codex>, name: Option<String>) -> Self {
-        Self { codex, name, queues: None, task: None, arrived: None }
+        Self { codex, name, queues: None, task: None, arrived: None, settings: None }
     }
 
     fn send(&self, order: Order) {
@@ -57,11 +60,23 @@ impl Backend for Session {
             }));
             self.queues = Some((orders, events));
         }
+        self.settings = options.codex.as_ref().map(|own| own.settings.clone());
         self.send(Order::Start(prompt, Box::new(options.clone())));
     }
 
     fn steer(&mut self, prompt: Prompt) {
         self.send(Order::Steer(prompt));
+    }
+
+    fn whisper(&mut self, text: String) {
+        self.send(Order::Whisper(text));
+    }
+
+    fn adjust(&mut self, options: &TurnOptions) -> bool {
+        let (Some(old), Some(new)) = (&mut self.settings, &options.codex) else { return false };
+        let change = super::params::adjustment(&std::mem::replace(old, new.settings.clone()), &new.settings);
+        self.send(Order::Adjust(change));
+        true
     }
 
     fn interrupt(&mut self) {

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::link::Message;
-use crate::backend::{Agent, Event, Outcome, Request, ToolServer, UNNAMED_SERVER, Verdict, Want};
+use super::params::GOAL_NAMESPACE;
+use crate::backend::{Agent, Event, GOAL_SERVER, Outcome, Request, ToolServer, UNNAMED_SERVER, Verdict, Want};
 use crate::protocol::*;
 
 /// The notifications that go to clients as they are.
@@ -64,6 +65,8 @@ struct Followed {
     /// What a subagent was last told.
     prompt: String,
     model: Option<String>,
+    /// A new subagent's first turn is announced with the call that spawned it.
+    is_announced: bool,
     turn: Option<String>,
     /// The turn's messages and reasonings that are still streaming.
     streaming: Vec<String>,
@@ -136,7 +139,8 @@ impl Translator {
         let key = id.to_string();
         self.requests.insert(key.clone(), (id, method.clone()));
         let (item, want) = if method == TOOL_CALL {
-            let server = params["namespace"].as_str().unwrap_or(UNNAMED_SERVER).into();
+            let namespace = params["namespace"].as_str().unwrap_or(UNNAMED_SERVER);
+            let server = if namespace == GOAL_NAMESPACE { GOAL_SERVER } else { namespace }.into();
             (
                 text(&params["callId"]),
                 Want::Tool { server, tool: text(&params["tool"]), arguments: params["arguments"].take() },
@@ -156,6 +160,7 @@ impl Translator {
                 thread.turn = Some(text(&params["turn"]["id"]));
                 match thread.path.is_empty() {
                     true => Vec::from_iter((!std::mem::take(&mut self.awaits_turn)).then_some(Event::Woke)),
+                    false if std::mem::take(&mut thread.is_announced) => vec![],
                     false => vec![Event::AgentStarted(thread.as_agent(id))],
                 }
             }
@@ -207,10 +212,7 @@ impl Translator {
             }
             "userMessage" => return vec![],
             // They name Codex's threads. The thread writes its own, which name ours.
-            "collabAgentToolCall" | "subAgentActivity" => {
-                self.meet_agents(thread, whole);
-                return vec![];
-            }
+            "collabAgentToolCall" | "subAgentActivity" => return self.address_agents(thread, whole, is_complete),
             "dynamicToolCall" if !self.shown_servers.iter().any(|server| whole["namespace"] == **server) => {
                 return vec![];
             }
@@ -237,19 +239,30 @@ impl Translator {
         vec![if is_complete { Event::ItemCompleted(Item { id, body }) } else { Event::ItemStarted(Item { id, body }) }]
     }
 
-    fn meet_agents(&mut self, parent: &Followed, call: &Value) {
+    fn address_agents(&mut self, parent: &Followed, call: &Value, is_complete: bool) -> Vec<Event> {
         let named = call["receiverThreadIds"].as_array().into_iter().flatten().chain([&call["agentThreadId"]]);
         let is_spawn = call["tool"] == "spawnAgent" || call["kind"] == "started";
+        let (prompt, mut events) = (call["prompt"].as_str().map(String::from), vec![]);
         for id in named.filter_map(Value::as_str) {
-            if is_spawn && !self.threads.contains_key(id) {
-                let (path, model) = ([&parent.path[..], &[id.into()]].concat(), call["model"].as_str().map(Into::into));
-                self.threads.insert(id.into(), Followed { path, model, ..Followed::default() });
-                self.chores.push(Chore::Follow(id.into()));
-            }
-            if let (Some(agent), Some(prompt)) = (self.threads.get_mut(id), call["prompt"].as_str()) {
-                agent.prompt = prompt.into();
+            match self.threads.get_mut(id) {
+                None if is_spawn => {
+                    let (path, model) =
+                        ([&parent.path[..], &[id.into()]].concat(), call["model"].as_str().map(Into::into));
+                    let prompt = prompt.clone().unwrap_or_default();
+                    let mut agent = Followed { path, model, prompt, is_announced: true, ..Followed::default() };
+                    events.push(Event::AgentStarted(agent.as_agent(id)));
+                    self.threads.insert(id.into(), agent);
+                    self.chores.push(Chore::Follow(id.into()));
+                }
+                Some(agent) if !is_spawn && !is_complete => {
+                    agent.prompt = prompt.clone().unwrap_or_default();
+                    let addressed = |tool| Event::AgentAddressed { agent: id.into(), tool, prompt: prompt.clone() };
+                    events.extend(CollabTool::deserialize(&call["tool"]).map(addressed));
+                }
+                _ => {}
             }
         }
+        events
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Chat, as_json, parse_call, spec};
 use crate::backend::ToolServer;
 use crate::protocol::*;
 
-pub const SERVER: &str = "codex_goal";
+pub const SERVER: &str = crate::backend::GOAL_SERVER;
 
 #[derive(Deserialize)]
 enum Call {
