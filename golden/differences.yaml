@@ -19,29 +19,6 @@
     metadata/git:
       - getConversationSummary.summary.path is $home/.codex/sessions/<date>/rollout-thread#.jsonl in Codex, nothing in the adapter
 
-- reason: The adapter saves no rules, so it proposes none. It lists every decision that it takes.
-  everywhere:
-    - item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment:… (136 bytes, sum 1fdc5c42) in Codex, [accept, acceptForSession, decline, cancel] in the adapter
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo made > made.txt; echo out$((1+1))"] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, never.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, never.txt] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: ["/bin/bash", "-c", "echo again >> log.txt"]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo again >> log.txt"] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, other.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, other.txt] in Codex, nothing in the adapter
-    - item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment:… (123 bytes, sum 8fd1d28b) in Codex, [accept, acceptForSession, decline, cancel] in the adapter
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo out > ../outside.txt"] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, first.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, first.txt] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [touch, second.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [touch, second.txt] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: ["/bin/bash", "-c", "echo made > made.txt"]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is ["/bin/bash", "-c", "echo made > made.txt"] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [echo, hi]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [echo, hi] in Codex, nothing in the adapter
-    - 'item/commandExecution/requestApproval.availableDecisions is [accept, {acceptWithExecpolicyAmendment: {execpolicy_amendment: [cat, output1.txt]}}, cancel] in Codex, [accept, acceptForSession, decline, cancel] in the adapter'
-    - item/commandExecution/requestApproval.proposedExecpolicyAmendment is [cat, output1.txt] in Codex, nothing in the adapter
-
 - reason: Claude Code runs commands itself, and does not offer them as terminals that a client can write to.
   everywhere:
     - commandExecution.processId is <pid> in Codex, nothing in the adapter
@@ -54,10 +31,6 @@
 - reason: Claude has no ChatGPT rate limits, and the App raises a banner for each of these.
   everywhere:
     - only Codex has < account/rateLimits/updated
-
-- reason: The adapter does not sum a turn's changes into one diff.
-  everywhere:
-    - only Codex has < turn/diff/updated
 
 - reason: Codex never completes an item that is cancelled or cut off. The adapter completes every item.
   in:
@@ -217,25 +190,16 @@
 - reason: The user answers every approval.
   in:
     recorded/python-sdk:
-      - thread/start.approvalsReviewer is auto_review in Codex, user in the adapter
       - only the adapter has < thread/status/changed active
       - only the adapter has < item/commandExecution/requestApproval
       - only the adapter has > item/commandExecution/requestApproval ok
       - only the adapter has < serverRequest/resolved
       - only the adapter has < thread/status/changed active
-      - thread/resume.approvalsReviewer is auto_review in Codex, user in the adapter
 
 - reason: The adapter shows a command line whole, and does not sort it into reads and searches.
   in:
-    recorded/python-sdk:
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
     recorded/tui-prompt-approval:
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
       - 'item/commandExecution/requestApproval.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
-      - 'commandExecution.commandActions[] is {type: read, command: "cat output1.txt", name: output1.txt, path: $workspace/output1.txt} in Codex, {type: unknown, command: "cat output1.txt"} in the adapter'
 
 - reason: Claude Code is the only provider, and a client cannot edit it.
   everywhere:
@@ -325,26 +289,207 @@
     setup/empty:
       - memory/status.v2Ready is true in Codex, false in the adapter
 
-- reason: A search names its path as the command does, where Codex shortens it.
+- reason: Claude Code gives no exit code for a command that was stopped.
+  in:
+    background/terminals:
+      - commandExecution.durationMs is <time> in Codex, nothing in the adapter
+      - commandExecution.exitCode is -1 in Codex, nothing in the adapter
+      - commandExecution.durationMs is <time> in Codex, nothing in the adapter
+      - commandExecution.exitCode is 143 in Codex, nothing in the adapter
+
+- reason: A search names its whole path, and not only the last part.
   in:
     command/explores:
       - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter
       - commandExecution.commandActions[].path is flock.txt in Codex, farm/flock.txt in the adapter
 
-- reason: Claude Code tells of a subagent once it is running, and says nothing of its effort.
+- reason: Claude Code does not report what a compaction used. It reports the new size once the compaction is over.
   in:
-    subagent/foreground:
-      - collabAgentToolCall.model is "" in Codex, $model in the adapter
-      - collabAgentToolCall.receiverThreadIds is [] in Codex, [thread#] in the adapter
-      - collabAgentToolCall.agentsStates.thread2.status is pendingInit in Codex, running in the adapter
-      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
-      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
-      - thread.reasoningEffort is medium in Codex, nothing in the adapter
+    compact/manual:
+      - only the adapter has < item/completed contextCompaction
+      - thread/tokenUsage/updated.tokenUsage.last.cachedInputTokens is 20 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.inputTokens is 100 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.outputTokens is 10 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.totalTokens is 110 in Codex, <estimate> in the adapter
+      - only Codex has < thread/tokenUsage/updated
+      - only Codex has < thread/tokenUsage/updated
+      - only Codex has < item/completed contextCompaction
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 80 in Codex, 60 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 400 in Codex, 300 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 40 in Codex, 30 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 440 in Codex, 330 in the adapter
+    revert/across-compaction:
+      - only the adapter has < item/completed contextCompaction
+      - thread/tokenUsage/updated.tokenUsage.last.cachedInputTokens is 20 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.inputTokens is 100 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.outputTokens is 10 in Codex, 0 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.last.totalTokens is 110 in Codex, <estimate> in the adapter
+      - only Codex has < thread/tokenUsage/updated
+      - only Codex has < thread/tokenUsage/updated
+      - only Codex has < item/completed contextCompaction
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 80 in Codex, 60 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 400 in Codex, 300 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 40 in Codex, 30 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 440 in Codex, 330 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 80 in Codex, 60 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 400 in Codex, 300 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 40 in Codex, 30 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 440 in Codex, 330 in the adapter
 
-- reason: A Claude subagent has a type and a description, and takes messages only from its parent.
+- reason: Claude Code has its own instructions for Plan mode, so Codex's are not sent.
+  in:
+    plan/proposed:
+      - thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Plan Mode (Conversational)\n\nYou wor… (133 bytes, sum 9349ab2e) in Codex, nothing in the adapter
+      - 'thread/settings/updated.threadSettings.collaborationMode.settings.developer_instructions is "# Collaboration Mode: Default\n\nYou ar… (133 bytes, sum ef091af9) in Codex, nothing in the adapter'
+
+- reason: Claude's plan is a tool call, so the model is called once more and ends the turn with a message.
+  in:
+    plan/proposed:
+      - only the adapter has < item/started agentMessage
+      - only the adapter has < item/agentMessage/delta
+      - only the adapter has < item/completed agentMessage
+      - only the adapter has < thread/tokenUsage/updated
+      - only the adapter has < thread/readState/changed
+      - turn.items[] is nothing in Codex, agentMessage in the adapter
+      - turn.itemsView is notLoaded in Codex, summary in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 60 in Codex, 80 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 300 in Codex, 400 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 30 in Codex, 40 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 330 in Codex, 440 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 80 in Codex, 100 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 400 in Codex, 500 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 40 in Codex, 50 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 440 in Codex, 550 in the adapter
+      - thread/readState/changed.readState.firstUnread.turnId is turn2 in Codex, turn1 in the adapter, but turn1 in Codex was turn1 in the adapter
+
+- reason: A fault in the request gets the code for that, and the adapter's own words.
+  in:
+    prompt/injected-context:
+      - 'thread/inject_items.message is "items[0] is not a valid response item: invalid type: number, expected struct WrappedItem" in Codex, "items[0] is not a valid response item: invalid type: integer `7`, expected an object with a type" in the adapter'
+    queue/errors:
+      - thread/queue/list.code is -32603 in Codex, -32600 in the adapter
+      - 'thread/queue/list.message is "failed to read thread: invalid thread-store request: no rollout found for thread id thread#" in Codex, "no rollout found for thread id thread#" in the adapter'
+
+- reason: The adapter completes the message that an interrupt cuts off, and counts that call's tokens.
+  in:
+    queue/held-by-interrupt:
+      - only the adapter has < item/completed agentMessage
+      - only the adapter has < thread/tokenUsage/updated
+      - only the adapter has < thread/tokenUsage/updated
+      - thread/tokenUsage/updated.tokenUsage.total.cachedInputTokens is 20 in Codex, 40 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.inputTokens is 100 in Codex, 200 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.outputTokens is 10 in Codex, 11 in the adapter
+      - thread/tokenUsage/updated.tokenUsage.total.totalTokens is 110 in Codex, 211 in the adapter
+
+- reason: This scenario gives the adapter no bubblewrap, and it says so.
+  in:
+    recorded/python-sdk:
+      - only the adapter has < warning
+
+- reason: Codex reverts by loading a new rollout file. The adapter's thread stays loaded, and has no file.
+  in:
+    revert/across-compaction:
+      - only Codex has < thread/status/changed notLoaded
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/status/changed idle
+      - thread.path is $home/.codex/sessions/<date>/rollout-thread1_id4.jsonl in Codex, nothing in the adapter
+      - only Codex has < thread/status/changed notLoaded
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/status/changed idle
+      - thread.path is $home/.codex/sessions/<date>/rollout-thread1_id6.jsonl in Codex, nothing in the adapter
+    revert/forgets:
+      - only Codex has < thread/status/changed notLoaded
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/status/changed idle
+      - only Codex has < thread/status/changed notLoaded
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/status/changed idle
+      - thread.path is $home/.codex/sessions/<date>/rollout-thread1_id3.jsonl in Codex, nothing in the adapter
+      - only Codex has < thread/status/changed notLoaded
+      - only Codex has < thread/settings/updated
+      - only Codex has < thread/status/changed idle
+      - thread.path is $home/.codex/sessions/<date>/rollout-thread1_id5.jsonl in Codex, nothing in the adapter
+      - thread/resume.serviceTier is default in Codex, nothing in the adapter
+      - thread.path is $home/.codex/sessions/<date>/rollout-thread1_id5.jsonl in Codex, nothing in the adapter
+
+- reason: The adapter words the reviewer's task itself.
+  in:
+    review/findings:
+      - 'userMessage.content[].text is "Review the current code changes (staged, unstaged, and untracked files) and provide prioritized findings." in Codex, "Review the uncommitted changes: staged, unstaged and untracked files." in the adapter'
+      - 'userMessage.content[].text is "Review the current code changes (staged, unstaged, and untracked files) and provide prioritized findings." in Codex, "Review the uncommitted changes: staged, unstaged and untracked files." in the adapter'
+    review/targets:
+      - userMessage.content[].text is "Review the code changes against the bas… (285 bytes, sum 101603cd) in Codex, "Review the changes since this branch left 'trunk'." in the adapter
+      - userMessage.content[].text is "Review the code changes against the bas… (285 bytes, sum 101603cd) in Codex, "Review the changes since this branch left 'trunk'." in the adapter
+      - userMessage.content[].text is "Review the code changes introduced by commit 1234567890ab (\"Tidy up\"). Provide prioritized, actionable findings." in Codex, "Review the changes of commit 1234567890ab." in the adapter
+      - userMessage.content[].text is "Review the code changes introduced by commit 1234567890ab (\"Tidy up\"). Provide prioritized, actionable findings." in Codex, "Review the changes of commit 1234567890ab." in the adapter
+
+- reason: Codex starts a review's turn after its first item and under a second id, and leaves a message open. The adapter's review is one ordinary turn.
+  in:
+    review/findings:
+      - turn.rootTurnId is nothing in Codex, turn# in the adapter
+      - only the adapter has < thread/status/changed active
+      - only the adapter has < turn/started
+      - only Codex has < thread/status/changed active
+      - only Codex has < turn/started
+      - only Codex has < item/started agentMessage
+    review/targets:
+      - turn.rootTurnId is nothing in Codex, turn# in the adapter
+      - only the adapter has < thread/status/changed active
+      - only the adapter has < turn/started
+      - only Codex has < thread/status/changed active
+      - only Codex has < turn/started
+      - only Codex has < item/started agentMessage
+      - turn.rootTurnId is nothing in Codex, turn# in the adapter
+      - only the adapter has < thread/status/changed active
+      - only the adapter has < turn/started
+      - only Codex has < thread/status/changed active
+      - only Codex has < turn/started
+      - only Codex has < item/started agentMessage
+      - turn.rootTurnId is nothing in Codex, turn# in the adapter
+      - only the adapter has < thread/status/changed active
+      - only the adapter has < turn/started
+      - only Codex has < thread/status/changed active
+      - only Codex has < turn/started
+      - only Codex has < item/started agentMessage
+
+- reason: A forbidden command shows as declined, so that the user can see what Claude tried. Codex shows nothing.
+  in:
+    rules/decisions:
+      - only the adapter has < item/started commandExecution
+      - only the adapter has < item/completed commandExecution
+
+- reason: The adapter names the rule that asks, and its approval can last for the session.
+  in:
+    rules/decisions:
+      - item/commandExecution/requestApproval.availableDecisions is [accept, cancel] in Codex, [accept, acceptForSession, cancel] in the adapter
+      - item/commandExecution/requestApproval.reason is "`/bin/bash -c 'mkdir asked'` requires approval by policy" in Codex, "A command rule asks about `mkdir`." in the adapter
+
+- reason: A subagent has Claude's name and role for it, and takes messages only from its parent.
   in:
     subagent/foreground:
       - thread.agentRole is nothing in Codex, general-purpose in the adapter
-      - thread.source.subAgent.thread_spawn.agent_role is nothing in Codex, general-purpose in the adapter
-      - thread.name is nothing in Codex, "A side job" in the adapter
       - thread.canAcceptDirectInput is true in Codex, false in the adapter
+      - thread.name is nothing in Codex, "A side job" in the adapter
+      - thread.source.subAgent.thread_spawn.agent_role is nothing in Codex, general-purpose in the adapter
+
+- reason: Claude Code reports a subagent once it runs, and does not say its effort.
+  in:
+    subagent/foreground:
+      - collabAgentToolCall.model is "" in Codex, $model in the adapter
+      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
+      - collabAgentToolCall.receiverThreadIds is [] in Codex, [thread#] in the adapter
+      - collabAgentToolCall.agentsStates.thread2.status is pendingInit in Codex, running in the adapter
+      - collabAgentToolCall.reasoningEffort is medium in Codex, nothing in the adapter
+      - thread.reasoningEffort is medium in Codex, nothing in the adapter
+
+- reason: Codex 0.163.0, the version that the adapter reports, lacks this field.
+  in:
+    tool/dynamic:
+      - item/tool/call.supportedResultFormat is structuredContent in Codex, nothing in the adapter
+      - item/tool/call.supportedResultFormat is structuredContent in Codex, nothing in the adapter
+
+- reason: The adapter resolves every request that it has made. Codex never resolves a tool call.
+  in:
+    tool/dynamic:
+      - only the adapter has < serverRequest/resolved
+      - only the adapter has < serverRequest/resolved

@@ -43,6 +43,8 @@ impl CommandExecution {
 pub enum CommandSource {
     Agent,
     UserShell,
+    /// The terminal client lists only these as background terminals.
+    UnifiedExecStartup,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -34,7 +34,7 @@ impl Chat {
             ItemBody::CommandExecution(CommandExecution {
                 command_actions: [action],
                 cwd,
-                source: CommandSource::Agent,
+                source: CommandSource::Agent | CommandSource::UnifiedExecStartup,
                 ..
             }) => Some(Terminal {
                 item_id: item.id.clone(),

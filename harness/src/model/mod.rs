@@ -97,7 +97,8 @@ impl MockModel {
     pub async fn start(replies: Vec<Reply>, workspace: &Path) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
-        let script = Mutex::new(Script::new(replies));
+        let script = Mutex::<Script>::default();
+        script.lock().extend(replies);
         let state = Arc::new(State {
             workspace: workspace.into(),
             script,
@@ -110,7 +111,7 @@ impl MockModel {
     }
 
     pub fn extend(&self, replies: Vec<Reply>) {
-        self.state.script.lock().replies.extend(replies);
+        self.state.script.lock().extend(replies);
     }
 
     pub fn release(&self) {

@@ -3,8 +3,9 @@
 use super::Received;
 use crate::scenario::{Part, Reply};
 
+#[derive(Default)]
 pub struct Script {
-    pub replies: Vec<Reply>,
+    replies: Vec<Reply>,
     pub received: Vec<Received>,
     /// Claude Code tries a refused request again without its options, so a 400 lasts for its turn.
     pub is_refusing: bool,
@@ -13,9 +14,9 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(replies: Vec<Reply>) -> Self {
-        let addressees = replies.iter().filter_map(Reply::addressee).map(Into::into).collect();
-        Self { replies, received: vec![], is_refusing: false, addressees, unscripted_calls: 0 }
+    pub fn extend(&mut self, replies: Vec<Reply>) {
+        self.addressees.extend(replies.iter().filter_map(Reply::addressee).map(String::from));
+        self.replies.extend(replies);
     }
 
     /// Returns the reply with the call's number. Calls that may race are kept apart: a subagent's by

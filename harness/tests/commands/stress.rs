@@ -2,19 +2,12 @@ use codex_conform::stress::Schedule;
 use predicates::prelude::*;
 use predicates::str::contains;
 
+use crate::around_the_adapter;
 use crate::project::Project;
-use crate::{around_the_adapter, stdout};
-
-/// The adapter drops a steer that Claude has not read when its turn or its server ends.
-const KNOWN_FAULT: &str = "the acknowledged steer";
 
 #[test]
-fn random_schedules_find_only_the_known_fault() {
-    let output =
-        stdout(Project::new(&[]).conform(&["stress", "--seeds=0..24"]).assert().stdout(contains("seeds passed")));
-    let problems = output.lines().filter(|line| line.starts_with("seed ")).count();
-    assert_eq!(output.matches(KNOWN_FAULT).count(), problems, "{output}");
-    assert!(problems > 0, "the fault is fixed, so make this test demand success, and update docs/stress.md");
+fn random_schedules_keep_every_invariant() {
+    Project::new(&[]).conform(&["stress", "--seeds=0..24"]).assert().success();
 }
 
 #[test]

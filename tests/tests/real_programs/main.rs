@@ -25,6 +25,7 @@ fn main() -> Result<()> {
         trial("app::an_approval_outlives_a_dropped_link", app::an_approval_outlives_a_dropped_link),
         trial("app::a_logged_out_claude_code_says_what_to_do", app::a_logged_out_claude_code_says_what_to_do),
         trial("ssh::the_app_finds_the_installed_adapter", ssh::the_app_finds_the_installed_adapter),
+        trial("terminal_client::shows_each_feature", terminal_client::shows_each_feature),
         trial("listener::another_user_needs_a_token", listener::another_user_needs_a_token),
         trial("listener::another_users_folder_is_refused", listener::another_users_folder_is_refused),
         trial("listener::off_loopback_it_serves_as_it_was_told", listener::off_loopback_it_serves_as_it_was_told),

@@ -1,7 +1,7 @@
 //! Codex's own terminal client, `codex --remote`.
 
 use anyhow::{Context, Result, ensure};
-use codex_conform::stack::programs;
+use codex_conform::stack::programs::{self, CODEX_VERSION};
 use end_to_end::{Host, Terminal};
 use serde_json::{Value, json};
 
@@ -45,6 +45,60 @@ pub async fn chats_approves_and_resumes(version: &str) -> Result<()> {
     user.sees_turn_end(3, "I remember all of it.").await?;
     user.quits().await?;
     host.ensure_model_got(&["Name a colour", "is teal.", "Make a file", "out2", "is made.", "What do you remember?"])
+}
+
+/// Works through what a chat can do, as its user would.
+pub async fn shows_each_feature() -> Result<()> {
+    let finding = json!({
+        "title": "[P1] Paint twice", "body": "One coat is thin.",
+        "code_location": { "absolute_file_path": "/project/wall.txt", "line_range": { "start": 1, "end": 1 } },
+    });
+    let script = [
+        json!({ "json": { "title": "Painting" } }),
+        json!({ "ask": "Which colour?", "options": ["Red", "Blue"] }),
+        json!({ "plan": "1. Paint the wall red.\n" }),
+        json!({ "say": "That is the plan." }),
+        json!({ "checklist": [{ "step": "Sand it", "status": "completed" }, { "step": "Paint it", "status": "in_progress" }] }),
+        json!({ "write": "wall.txt", "content": "red\n" }),
+        json!({ "agent": "Count the walls" }),
+        json!([{ "to": "Count the walls" }, { "say": "Four walls." }]),
+        json!({ "run": "sleep 600", "background": true }),
+        json!({ "say": "It is painted." }),
+        json!({ "review": { "findings": [finding], "overall_explanation": "One fault." } }),
+        json!({ "summary": "A wall was painted." }),
+        json!({ "tool": "update_goal", "server": "codex_goal", "input": { "status": "complete" } }),
+        json!({ "say": "It is dry." }),
+        json!({ "say": "The fork remembers." }),
+    ];
+    let mut host = host_with_client(CODEX_VERSION, &script).await?;
+    host.set("CLAUDE_CODEX_COMPAT_VERSION", CODEX_VERSION);
+    let (_server, url) = host.listen("127.0.0.1:0").await?;
+    let mut user = User::starts(&host, &format!("{url} --sandbox workspace-write")).await?;
+    user.enters("/plan").await?;
+    user.sees(&["Plan mode"]).await?;
+    user.enters("Paint the wall").await?;
+    user.sees(&["Which colour?", "1. Red", "2. Blue"]).await?;
+    user.0.press("\r")?;
+    user.sees(&["Proposed Plan", "Paint the wall red.", "Implement this plan?"]).await?;
+    user.0.press("\r")?;
+    user.sees(&["It is painted.", "1 background terminal"]).await?;
+    user.enters("/stop").await?;
+    let is_over = |screen: &str| screen.contains("▸ Worked for") && !screen.contains("1 background terminal");
+    user.0.wait_until("the terminal and the turn to end", is_over).await?;
+    user.enters("/review Look at the paint").await?;
+    user.sees(&["Code review finished", "[P1] Paint twice", "One coat is thin."]).await?;
+    user.sees_turn_end_after("One coat is thin.").await?;
+    user.enters("/compact").await?;
+    user.sees_turn_end_after("Context compacted").await?;
+    user.enters("/goal Let it dry").await?;
+    user.sees(&["It is dry.", "Goal achieved"]).await?;
+    user.sees_turn_end_after("It is dry.").await?;
+    user.enters("/fork").await?;
+    user.sees(&["Thread forked from"]).await?;
+    user.enters("What happened?").await?;
+    user.sees_turn_end_after("The fork remembers.").await?;
+    user.quits().await?;
+    host.ensure_model_got(&["A wall was painted.", "One coat is thin.", "It is dry.", "What happened?"])
 }
 
 pub async fn sends_its_token(version: &str) -> Result<()> {
@@ -108,6 +162,11 @@ impl User {
     async fn sees_turn_end(&mut self, number: usize, answer: &str) -> Result<()> {
         self.0.wait_until("the turn's end", |screen| screen.matches(TURN_ENDED).count() == number).await?;
         self.sees(&[answer]).await
+    }
+
+    async fn sees_turn_end_after(&mut self, text: &str) -> Result<()> {
+        let has_ended = |screen: &str| screen.rsplit_once(text).is_some_and(|(_, rest)| rest.contains(TURN_ENDED));
+        self.0.wait_until(&format!("the turn's end after {text:?}"), has_ended).await
     }
 
     async fn sees(&mut self, texts: &[&str]) -> Result<()> {

@@ -163,8 +163,11 @@ impl ToolCall {
     }
 
     fn command(&self, action: CommandAction, is_background: bool) -> ItemBody {
-        let process_id = is_background.then(|| self.id.clone());
-        ItemBody::CommandExecution(CommandExecution { process_id, ..CommandExecution::new(action, self.cwd.clone()) })
+        let mut command = CommandExecution::new(action, self.cwd.clone());
+        if is_background {
+            (command.process_id, command.source) = (Some(self.id.clone()), CommandSource::UnifiedExecStartup);
+        }
+        ItemBody::CommandExecution(command)
     }
 
     fn generic(&self) -> ItemBody {
