@@ -7,8 +7,7 @@ model:
   - [to: Count the goats, run: echo $$ > goats.pid; exec sleep 600]
   - {say: [Both, " count."], hold: true}
   - stop_agent
-  - say: Stopped.
-  - say: You stopped the other.
+  - {say: [Both, " stopped."], hold: true}
 steps:
   - thread: {approvalPolicy: never, sandbox: danger-full-access}
   - racing: [thread/tokenUsage/updated, item/started, item/completed]
@@ -24,14 +23,15 @@ steps:
   - {call: turn/interrupt, params: {threadId: $thread, turnId: $turn}, then: [turn/completed]}
   - shell: kill -0 $(cat sheep.pid) $(cat goats.pid)
   - {call: turn/start, params: {threadId: $sheep, input: [{type: text, text: Faster}]}, error: {code: -32600}}
-  - {turn: Stop the goats, until: turn/started}
-  - {await: turn/completed, expect: {threadId: $goats, turn: {status: interrupted}}}
-  - {await: item/completed, where: {item: {tool: closeAgent}}}
-  - await: turn/completed
-  - await_exit: goats.pid
-  - racing: [thread/tokenUsage/updated, thread/status/changed, thread/readState/changed, turn/started, turn/completed,
-      item/started, item/completed, item/agentMessage/delta]
+  - racing: [thread/tokenUsage/updated, thread/status/changed, turn/started, turn/completed, item/started, item/completed,
+      item/agentMessage/delta]
   - {call: turn/interrupt, params: {threadId: $sheep, turnId: $counting}}
   - {await: turn/completed, where: {threadId: $sheep}, expect: {turn: {status: interrupted}}}
   - await_exit: sheep.pid
-  - {await: turn/completed, expect: {turn: {items: [{text: You stopped the other.}]}}}
+  # Claude hears of it in a turn of its own.
+  - {await: item/completed, where: {item: {tool: closeAgent}}}
+  - {await: turn/completed, expect: {threadId: $goats, turn: {status: interrupted}}}
+  - await_exit: goats.pid
+  - await: item/agentMessage/delta
+  # Whether Claude Code would start one more turn about the goats depends on how soon they stop.
+  - restart: kill

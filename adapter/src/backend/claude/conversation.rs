@@ -44,7 +44,7 @@ impl Conversation {
         match output {
             Output::System(System::TaskStarted(task)) => self.task_started(task),
             Output::System(System::TaskUpdated { task_id, patch: TaskPatch { is_backgrounded: Some(true) } }) => {
-                self.to_background(&task_id)
+                self.move_to_background(&task_id)
             }
             Output::System(System::TaskProgress { task_id, workflow_progress }) => {
                 self.workflow_progress(task_id, workflow_progress)
@@ -187,14 +187,14 @@ impl Conversation {
             "local_bash" if call.is_some() => {
                 self.shells.add(&task.task_id, caller, task.tool_use_id);
                 if task.is_backgrounded.unwrap_or(true) {
-                    self.to_background(&task.task_id);
+                    self.move_to_background(&task.task_id);
                 }
             }
             _ => {}
         }
     }
 
-    fn to_background(&mut self, task: &str) {
+    fn move_to_background(&mut self, task: &str) {
         if let Some(agent) = self.agents.get_mut(task) {
             agent.is_background = true;
         } else if let Some((caller, call)) = self.shells.in_foreground(task) {

@@ -69,7 +69,7 @@ impl Process {
     }
 
     pub fn answer(&mut self, request_id: &str, response: AnswerBody) {
-        self.send(&Input::ControlResponse { response: Answer::Success { request_id, response } });
+        self.send(&Input::ControlResponse { response: Answer::Success { request_id, response: &response } });
     }
 
     /// Returns `None` once the output has ended. Cancelling it loses nothing.

@@ -64,7 +64,7 @@ fn answer(host: &Host, request: Request) -> Result<Value, String> {
             Ok(Value::Null)
         }
         Request::GetTaskOutput { task_id } => Ok(tasks::output(host, &task_id)),
-        Request::StopTask { task_id } => tasks::stop(host, &task_id, true).map(|_| json!({})),
+        Request::StopTask { task_id } => tasks::stop(host, &task_id).map(|_| json!({})),
         Request::EndSession => Ok(Value::Null),
         Request::Unsupported => Err("Unsupported control request subtype".into()),
     }

@@ -75,17 +75,11 @@ pub fn finish(host: &Host, id: &str, status: &str, summary: &str, report: Option
     }
 }
 
-/// The model is told of an agent that the user stops.
-pub fn stop(host: &Host, id: &str, is_by_user: bool) -> Result<Task, String> {
+/// The model is told of a stopped agent, but not of a stopped command.
+pub fn stop(host: &Host, id: &str) -> Result<Task, String> {
     let task = running(host, id).ok_or_else(|| format!("No task found with ID: {id}"))?;
     task.stop.cancel();
-    finish(
-        host,
-        id,
-        "stopped",
-        &task.description,
-        (is_by_user && task.kind == "local_agent").then_some("The user stopped it."),
-    );
+    finish(host, id, "stopped", &task.description, (task.kind == "local_agent").then_some("It was stopped."));
     Ok(task)
 }
 

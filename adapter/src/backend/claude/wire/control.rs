@@ -201,7 +201,7 @@ pub struct FlagSettings {
 #[derive(Serialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Answer<'a> {
-    Success { request_id: &'a str, response: AnswerBody },
+    Success { request_id: &'a str, response: &'a AnswerBody },
     Error { request_id: &'a str, error: &'a str },
 }
 

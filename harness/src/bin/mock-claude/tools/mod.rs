@@ -191,7 +191,7 @@ async fn execute(agent: &Agent, tool: Tool, call: &Value) -> Result<Outcome> {
         Tool::SendMessage { to, message } => subagent::resume(&agent.host, &to, &message, call),
         Tool::StructuredOutput {} => done("Structured output provided successfully", Value::Null),
         Tool::TaskStop { task_id } => {
-            let task = tasks::stop(&agent.host, &task_id, false).map_err(anyhow::Error::msg)?;
+            let task = tasks::stop(&agent.host, &task_id).map_err(anyhow::Error::msg)?;
             done(
                 &format!("Successfully stopped task: {task_id}"),
                 json!({ "task_id": task_id, "task_type": task.kind }),
