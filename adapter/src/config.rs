@@ -167,11 +167,12 @@ impl Config {
                 set(&mut own, &key_path(&key)?, value, false);
             }
             merge(&mut table, own.clone());
-            anyhow::Ok((ThreadKeys::read(&table)?, ThreadKeys::read(&own)?, project.trust))
+            anyhow::Ok((ThreadKeys::read(&table)?, ThreadKeys::read(&own)?, project.trust, own))
         };
-        let (all, own, trust) =
+        let (all, own, trust, overrides) =
             read().map_err(|error| RpcError::invalid(format!("failed to load configuration: {error:#}")))?;
         let is_new = resumed_in.is_none();
+        change.overrides = overrides;
         let keys = if is_new { &all } else { &own };
         change.model = change.model.take().or(keys.model.clone());
         change.effort = change.effort.take().or(keys.model_reasoning_effort.clone());

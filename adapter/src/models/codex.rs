@@ -90,8 +90,10 @@ impl<'a> CodexMenu<'a> {
         is_openai_model(model) || self.entries().iter().any(|entry| entry.slug == model)
     }
 
-    pub fn has_provider(&self, id: &str) -> bool {
-        LOCAL_PROVIDERS.contains(&id) || self.config.get("model_providers").is_some_and(|all| all.get(id).is_some())
+    /// `overrides` is a thread's own configuration.
+    pub fn has_provider(&self, id: &str, overrides: &Table) -> bool {
+        let defines = |config: &Table| config.get("model_providers").is_some_and(|all| all.get(id).is_some());
+        LOCAL_PROVIDERS.contains(&id) || defines(&self.config) || defines(overrides)
     }
 
     /// The model of new threads on the `codex-proxy` route.

@@ -74,6 +74,9 @@ pub struct SettingsChange {
     pub domains: Option<BTreeMap<String, String>>,
     #[serde(skip)]
     pub agent: AgentSettings,
+    /// The request's whole `config`.
+    #[serde(skip)]
+    pub overrides: serde_json::Map<String, serde_json::Value>,
     /// A chat that is resumed or forked must open, so a model that it cannot move to is ignored.
     #[serde(skip)]
     pub is_reopening: bool,

@@ -27,6 +27,9 @@ pub struct ChatSettings {
     pub developer_instructions: Option<String>,
     #[serde(default)]
     pub agent: AgentSettings,
+    /// The thread's own `config`, for Codex. It may hold secrets, and as in Codex it lasts while the thread is loaded.
+    #[serde(skip)]
+    pub overrides: serde_json::Map<String, serde_json::Value>,
     /// Of the model's profile, as it was when the conversation began.
     pub fingerprint: Option<String>,
 }

@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::settings::{has_conversation, refusal};
 use super::{Chat, Hub};
 use crate::backend::{NO_CODEX, abilities_of};
+use crate::config::Table;
 use crate::models::{CodexMenu, Menu, Route, is_claude_model};
 use crate::protocol::{PROVIDER, RpcResult};
 use crate::settings::Runtime;
@@ -43,11 +44,11 @@ pub(super) fn choose_codex(
 }
 
 /// Returns a provider that Codex has to be told of, and fails for one that nobody knows.
-pub(super) fn custom_provider(named: Option<String>, hub: &Hub) -> Result<Option<String>> {
+pub(super) fn custom_provider(named: Option<String>, overrides: &Table, hub: &Hub) -> Result<Option<String>> {
     let Some(provider) = named.filter(|provider| ![PROVIDER, "openai"].contains(&provider.as_str())) else {
         return Ok(None);
     };
-    let is_known = CodexMenu::load(&hub.settings, &hub.config).has_provider(&provider);
+    let is_known = CodexMenu::load(&hub.settings, &hub.config).has_provider(&provider, overrides);
     ensure!(is_known, "failed to load configuration: Model provider `{provider}` not found");
     Ok(Some(provider))
 }

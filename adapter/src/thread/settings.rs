@@ -6,6 +6,7 @@ use super::routing::{choose_codex, custom_provider};
 use super::{Chat, Hub};
 use crate::backend::ModelOptions;
 use crate::client::{Replied, Reply};
+use crate::config::merge;
 use crate::models::{self, Installation, Menu, is_openai_model};
 use crate::protocol::*;
 use crate::settings::{Effort, Runtime, Settings, absolute};
@@ -32,6 +33,7 @@ pub fn initial_settings(settings: &Settings) -> ChatSettings {
         base_instructions: None,
         developer_instructions: None,
         agent: AgentSettings::default(),
+        overrides: Default::default(),
         fingerprint: None,
     }
 }
@@ -49,7 +51,8 @@ fn changed(
 ) -> RpcResult<(ChatSettings, Vec<String>)> {
     state.worktree.iter().for_each(|worktree| worktree.redirect(&mut change));
     let mut settings = state.settings.clone();
-    let provider = custom_provider(change.model_provider, hub).map_err(refusal)?;
+    merge(&mut settings.overrides, change.overrides);
+    let provider = custom_provider(change.model_provider, &settings.overrides, hub).map_err(refusal)?;
 
     // A collaboration mode brings its own model and effort, which win.
     let (model, effort) = match change.collaboration_mode {
@@ -182,8 +185,9 @@ impl Chat {
             self.approved_for_session.lock().clear();
         }
         let old = &self.record.state.settings;
-        // Clients know nothing of these two.
-        if *old != (ChatSettings { agent: old.agent, fingerprint: old.fingerprint.clone(), ..settings.clone() }) {
+        // Clients know nothing of these.
+        let ChatSettings { agent, fingerprint, provider, overrides, .. } = old.clone();
+        if *old != (ChatSettings { agent, fingerprint, provider, overrides, ..settings.clone() }) {
             let thread_settings = &settings.describe();
             self.subscribers.notify(&Notification::SettingsUpdated { thread_id: &self.record.id, thread_settings });
         }

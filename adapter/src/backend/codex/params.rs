@@ -35,7 +35,7 @@ pub fn config(own: &Table) -> Table {
 
 /// Those of a thread's settings that Codex takes only as it loads the thread.
 pub fn terms(options: &TurnOptions, CodexOptions { settings, .. }: &CodexOptions) -> Value {
-    let (mut config, model) = (Table::new(), &options.model);
+    let (mut config, model) = (settings.overrides.clone(), &options.model);
     let overrides = [
         (!model.web_search).then(|| json!({ "web_search": "disabled" })),
         model.compact_window.map(|limit| json!({ "model_auto_compact_token_limit": limit })),
@@ -55,9 +55,9 @@ pub fn terms(options: &TurnOptions, CodexOptions { settings, .. }: &CodexOptions
 
 /// For `thread/start` and `thread/resume`.
 pub fn opening(options: &TurnOptions, own: &CodexOptions, mut terms: Value) -> Value {
-    let mut all = config(&own.config);
+    let mut all = own.config.clone();
     overlay(&mut all, terms["config"].take());
-    terms["config"] = all.into();
+    terms["config"] = config(&all).into();
     terms["cwd"] = json!(options.cwd);
     terms["model"] = json!(named_model(own));
     // Each turn brings the real one. Any other here would make Codex mark the folder as trusted.
