@@ -13,6 +13,8 @@ mod dispatch;
 mod doctor;
 mod files;
 #[cfg(test)]
+mod fuzz;
+#[cfg(test)]
 mod generated_docs;
 mod git;
 mod install;

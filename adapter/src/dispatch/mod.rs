@@ -68,8 +68,24 @@ impl Connection {
             }
             Ok(_) => {}
             Err(_) if message.is_empty() => {}
+            Err(error) => self.refuse_unreadable(message, &error).await,
+        }
+    }
+
+    /// Nobody is left waiting on a message that is too deeply nested, or has half of a surrogate pair.
+    async fn refuse_unreadable(&self, message: &[u8], error: &serde_json::Error) {
+        #[derive(serde::Deserialize)]
+        struct Outline {
+            id: RequestId,
+            method: Option<String>,
+        }
+        match serde_json::from_slice(message) {
+            Ok(Outline { id, method: Some(_) }) => {
+                self.call.client.fail(Some(&id), &RpcError::invalid(format!("Invalid request: {error}")))
+            }
+            Ok(Outline { id: RequestId::Number(id), .. }) => self.call.hub.answer(id, None).await,
             // The error's own text can quote the message.
-            Err(error) => tracing::warn!(column = error.column(), "ignored a message that is not JSON-RPC"),
+            _ => tracing::warn!(column = error.column(), "ignored a message that is not JSON-RPC"),
         }
     }
 

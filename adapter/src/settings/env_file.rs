@@ -215,4 +215,14 @@ mod tests {
             assert_eq!(format!("{:#}", read(text).unwrap_err()), expected);
         }
     }
+
+    #[test]
+    fn fuzzed_files_read_alike_with_either_line_ending() {
+        for text in crate::fuzz::texts(&["A=", "export ", "unset ", "$A", "${A:-", "${", "}", "~", "#", "$(", "`", ";"])
+        {
+            let clean = text.replace('\r', "");
+            let _ = read(&text);
+            assert_eq!(read(&clean).ok(), read(&clean.replace('\n', "\r\n")).ok(), "{clean:?}");
+        }
+    }
 }

@@ -112,6 +112,10 @@ settings! {
     pub reap_orphans: bool = ("CLAUDE_CODEX_REAP_ORPHANED_CLI", "1");
     /// Keep a Mac from idle sleep while a turn or background work runs.
     pub prevent_idle_sleep: bool = ("CLAUDE_CODEX_PREVENT_IDLE_SLEEP", "0");
+    /// How long Claude Code may take to start. 0 is for ever.
+    pub start_timeout: Duration = ("CLAUDE_CODEX_START_TIMEOUT_MS", "60000");
+    /// How long a chat keeps its Claude Code process with nothing to do. 0 is for ever.
+    pub claude_idle: Duration = ("CLAUDE_CODEX_CLAUDE_IDLE_MS", "600000");
     /// How long background agents and commands are kept with no message from Claude.
     pub background_idle: Duration = ("CLAUDE_CODEX_BACKGROUND_IDLE_MS", "7200000");
     /// How long a chat counts as busy after a background task ends, while Claude may still answer it.

@@ -34,3 +34,15 @@ fn quote_prose(head: &str) -> String {
 pub fn line(field: &Value) -> Option<String> {
     Some(field.as_str()?.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fuzzed_files_body_is_its_end() {
+        for text in crate::fuzz::texts(&["---", "---\n", "name: ", "- ", "&a ", "*a", "[", "|", ": "]) {
+            assert!(split(&text).ok().is_none_or(|(_, body)| text.trim_end().ends_with(body.trim_end())), "{text:?}");
+        }
+    }
+}

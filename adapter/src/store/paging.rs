@@ -7,6 +7,8 @@ use crate::protocol::{Direction, Page, PageQuery, RpcError, RpcResult};
 
 const DEFAULT_LIMIT: u32 = 25;
 const MAX_LIMIT: u32 = 100;
+/// A page ends with the entry that takes it past this, since messages can hold images.
+pub(super) const MAX_PAGE_BYTES: usize = 8 << 20;
 
 /// Where a page starts, which way it runs and how long it is.
 #[derive(Clone, Copy)]
@@ -40,6 +42,10 @@ impl Cursor {
 /// A cursor that starts at a turn or an item, which are ranked by their keys.
 pub(super) fn cursor_from(key: i64) -> String {
     Cursor { inclusive: true, rank: key, key }.encode()
+}
+
+pub(super) fn cursor_after(key: i64) -> String {
+    Cursor { inclusive: false, rank: key, key }.encode()
 }
 
 /// The parts of a query that a window completes.
@@ -99,15 +105,16 @@ impl Window {
         let position: [(&str, &dyn ToSql); 2] = [(":rank", &start.rank), (":key", &start.key)];
         let mut rows = statement.query(&*[params, &position].concat())?;
 
-        let (mut page, mut last) = (Page::empty(), start);
+        let (mut page, mut last, mut bytes) = (Page::empty(), start, 0);
         while let Some(row) = rows.next()? {
             let Some(entry) = read(row)? else { continue };
-            if page.data.len() == self.limit as usize {
+            if page.data.len() == self.limit as usize || bytes > MAX_PAGE_BYTES {
                 page.next_cursor = Some(Cursor { inclusive: false, ..last }.encode());
                 break;
             }
             last = Cursor { inclusive: true, rank: row.get(width - 2)?, key: row.get(width - 1)? };
             page.backwards_cursor.get_or_insert_with(|| last.encode());
+            bytes += row.get_ref(0)?.as_bytes().map_or(0, <[u8]>::len);
             page.data.push(entry);
         }
         Ok(page)

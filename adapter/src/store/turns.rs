@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{OptionalExtension, Row, named_params, params};
 use serde_json::value::RawValue;
 
-use super::paging::{Select, cursor_from};
+use super::paging::{MAX_PAGE_BYTES, Select, cursor_after, cursor_from};
 use super::{Bookmark, Database, ThreadKey, Window, json_or_null};
 use crate::protocol::{Item, ItemBody, ItemEntry, ItemStatus, ItemsView, Page, Phase, Turn, TurnHead, TurnStatus};
 
@@ -141,8 +141,22 @@ impl Database {
             rank: "key",
             params: named_params! { ":thread": thread },
         };
-        let page = window.read(&self.sql, select, read_head)?;
-        page.try_map(|(head, key)| Ok(Turn { head, items: self.items_in_view(key, view)?, items_view: view }))
+        let heads = window.read(&self.sql, select, read_head)?;
+        let (count, mut page, mut bytes) = (
+            heads.data.len(),
+            Page { data: vec![], next_cursor: heads.next_cursor, backwards_cursor: heads.backwards_cursor },
+            0,
+        );
+        for (head, key) in heads.data {
+            let items = self.items_in_view(key, view)?;
+            bytes += items.iter().map(|item| item.get().len()).sum::<usize>();
+            page.data.push(Turn { head, items, items_view: view });
+            if bytes > MAX_PAGE_BYTES && page.data.len() < count {
+                page.next_cursor = Some(cursor_after(key));
+                break;
+            }
+        }
+        Ok(page)
     }
 
     /// A thread's newest turn whose key is at most `key`, with all of its items.

@@ -13,9 +13,6 @@ use super::wire::{Request, SlashCommand};
 use crate::backend::TurnOptions;
 use crate::settings::Settings;
 
-pub const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
-const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
-
 pub struct Live {
     pub process: Process,
     pub options: TurnOptions,
@@ -89,7 +86,7 @@ impl Live {
         let after =
             |start: Instant, wait: Duration, alarm| Some((start.checked_add(wait)?, alarm)).filter(|_| !wait.is_zero());
         let silence = match self.background {
-            _ if !self.unconfirmed.is_empty() => after(self.since, SETUP_TIMEOUT, Alarm::StuckInSetUp),
+            _ if !self.unconfirmed.is_empty() => after(self.since, settings.start_timeout, Alarm::StuckInSetUp),
             _ if self.callbacks.is_waiting() => None,
             _ if conversation.waits_for_agent() => after(self.since, settings.subagent_timeout, Alarm::StuckAgent),
             // Without a transcript, the process is the only memory of the conversation.
@@ -98,7 +95,7 @@ impl Live {
             Background::Settling => {
                 after(self.since, settings.session_settle.max(Duration::from_millis(1)), Alarm::Settled)
             }
-            Background::Nothing => after(self.since, IDLE_TIMEOUT, Alarm::Idle),
+            Background::Nothing => after(self.since, settings.claude_idle, Alarm::Idle),
         };
         let poll = after(self.polled, settings.output_poll, Alarm::Poll).filter(|_| !conversation.shells.is_empty());
         silence.into_iter().chain(poll).min()

@@ -83,12 +83,12 @@ impl Process {
                     self.unsent.shrink_to(self.unsent.len() * 2);
                 }
                 line = self.stdout.next() => match line.ok()?? {
-                    Line::Whole(line) => match serde_json::from_slice(line) {
-                        Ok(output) => {
+                    Line::Whole(line) => match Output::parse(line) {
+                        Some(output) => {
                             self.launch_turn = None;
                             return Some(output);
                         }
-                        Err(error) => tracing::debug!(kind = ?error.classify(), "skipped a line from Claude Code"),
+                        None => tracing::debug!("skipped a line from Claude Code"),
                     },
                     Line::TooLong => tracing::warn!("skipped an overlong line from Claude Code"),
                 },

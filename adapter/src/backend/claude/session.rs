@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::callbacks::Context;
 use super::conversation::Conversation;
-use super::live::{Alarm, Background, Live, SETUP_TIMEOUT};
+use super::live::{Alarm, Background, Live};
 use super::translate::{Style, Translator};
 use super::wire::*;
 use super::{ClaudeCode, failure, features, launch, message, transcript};
@@ -20,6 +20,7 @@ use crate::protocol::TurnError;
 
 /// How long a running Claude Code may take to write down what it has said.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+const TIME_TO_STOP: Duration = Duration::from_secs(60);
 
 pub struct Session {
     claude: Arc<ClaudeCode>,
@@ -76,6 +77,10 @@ impl Backend for Session {
 
     fn interrupt(&mut self) {
         if !self.held.is_empty() {
+            // It may be stuck in its start, and would hold up the next turn too.
+            if !self.has_background_work() {
+                self.retire();
+            }
             self.finish(Outcome::Interrupted);
         } else if let Some(live) = &mut self.live {
             live.process.request(Request::Interrupt { cancel_queued: true });
@@ -246,16 +251,17 @@ impl Session {
     fn ring(&mut self, alarm: Alarm) {
         let Some(live) = &mut self.live else { return };
         match alarm {
-            Alarm::StuckInSetUp => {
-                self.fail(TurnError::other(format!("Claude Code did not start within {SETUP_TIMEOUT:?}.")))
-            }
+            Alarm::StuckInSetUp => self.fail(TurnError::other(format!(
+                "Claude Code did not start within {:?} (CLAUDE_CODEX_START_TIMEOUT_MS).",
+                self.claude.settings.start_timeout
+            ))),
             Alarm::StuckAgent => {
                 let limit = self.claude.settings.subagent_timeout;
                 let error = TurnError::other(format!(
                     "A subagent showed no sign of life for {limit:?} (CLAUDE_CODEX_SUBAGENT_TIMEOUT_MS)."
                 ));
                 // It gets a while to stop, however short the limit.
-                live.since = Instant::now() + SETUP_TIMEOUT;
+                live.since = Instant::now() + TIME_TO_STOP;
                 match self.gave_up.replace(error.clone()) {
                     None => self.interrupt(),
                     Some(_) => self.fail(error),

@@ -105,3 +105,17 @@ pub fn shown(name: &str) -> &str {
         name.len() <= 64 && name.split('_').all(|word| word.len() < 16) && name == name.to_uppercase();
     if is_conventional { name } else { "a variable" }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzzed_text_without_a_reference_stays_as_it_is() {
+        let adapter = Environment::from_iter([("A", "a")]);
+        for text in crate::fuzz::texts(&["$", "${", "}", "A", ":-", "$$"]) {
+            let expanded = Expansion::new(&adapter, Secrets::Real).expand(&text);
+            assert!(text.contains('$') || expanded.is_ok_and(|expanded| expanded == text), "{text:?}");
+        }
+    }
+}

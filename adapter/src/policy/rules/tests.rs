@@ -86,3 +86,19 @@ fn a_saved_rule_allows_its_line_whatever_it_holds() {
     let rules = Rules::load([folder.path().into()]).unwrap();
     assert_eq!((rules.0.len(), rules.judge(line), rules.judge("echo")), (1, Judgement::Allowed, Judgement::Silent));
 }
+
+#[test]
+fn fuzzed_rules_and_commands_are_read_without_a_panic() {
+    for text in
+        crate::fuzz::texts(&["prefix_rule(", "pattern=", "[", "]", ")", ",", "\"ls\"", "X", "=", "r'", "\"\"\"", "#"])
+    {
+        let _ = Rules::default().add(&text);
+    }
+    let rules = load(RULES).unwrap();
+    for line in crate::fuzz::texts(&[
+        "ls ", "git push", "bash -c ", "$(", ")", "`", "<<E", "E", ";", "&&", "|", ">", "{", "}", "$'",
+    ]) {
+        rules.judge(&line);
+        rules.proposal(&line);
+    }
+}

@@ -90,4 +90,16 @@ mod tests {
         assert!(Term::new("", &"x".repeat(MAX_TERM_BYTES)).is_ok());
         assert!(Term::new("", &"x".repeat(MAX_TERM_BYTES + 1)).is_err());
     }
+
+    #[test]
+    fn a_fuzzed_term_is_found_where_it_is() {
+        for (text, sought) in crate::fuzz::texts(&["İ", "ẞ", "ς", "a"]).zip(["i", "ß", "Σ", "😀", "A "].iter().cycle())
+        {
+            let term = Term::new("", sought).unwrap();
+            for place in term.places_in(&text) {
+                assert_eq!(fold(&text[place.0..place.1]), fold(sought));
+                Snippet::around(&text, place);
+            }
+        }
+    }
 }

@@ -47,6 +47,25 @@ pub enum Output {
 }
 
 impl Output {
+    /// A line that Claude Code waits on, or that we do, counts even if its details cannot be read.
+    pub fn parse(line: &[u8]) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Outline {
+            r#type: String,
+            request_id: Option<String>,
+        }
+        serde_json::from_slice(line).ok().or_else(|| match serde_json::from_slice(line).ok()? {
+            Outline { r#type, .. } if r#type == "result" => {
+                let errors = vec!["Claude Code ended the turn with a result that claude-codex cannot read.".into()];
+                Some(Self::Result(TurnResult { is_error: true, errors, ..TurnResult::default() }))
+            }
+            Outline { r#type, request_id } if r#type == "control_request" => {
+                Some(Self::ControlRequest { request_id: request_id?, request: Callback::Unknown.into() })
+            }
+            _ => None,
+        })
+    }
+
     /// The subagent that it comes from.
     pub fn agent(&self) -> Option<&str> {
         match self {
