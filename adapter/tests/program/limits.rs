@@ -80,8 +80,9 @@ fn a_client_that_stops_reading_is_cut_off_while_others_go_on() {
     let mut server = home.listen_on_default_socket();
     let (mut stalled, mut other) = (connect(home.socket()), connect(home.socket()));
     for id in 0..80 {
-        stalled.send_text(
-            &json!({ "id": id, "method": "fs/readFile", "params": { "path": home.path("big") } }).to_string(),
+        // It may have been cut off by now.
+        let _ = stalled.send(
+            json!({ "id": id, "method": "fs/readFile", "params": { "path": home.path("big") } }).to_string().into(),
         );
         other.assert_served();
     }

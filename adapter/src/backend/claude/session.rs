@@ -33,6 +33,8 @@ pub struct Session {
     conversation: Conversation,
     /// Prompts that wait for the process to confirm its set-up, without which nothing may run.
     held: Vec<Prompt>,
+    /// What a process from before this turn has been sent, until it shows that it is still alive.
+    unheard: Option<Vec<Prompt>>,
     /// Why we interrupted the turn, if it was not the user's wish.
     gave_up: Option<TurnError>,
 }
@@ -47,6 +49,7 @@ impl Backend for Session {
 
     fn start(&mut self, prompt: Prompt, options: &TurnOptions) {
         self.set_up(options);
+        self.unheard = self.live.as_ref().map(|_| vec![]);
         self.begin_turn();
         self.steer(prompt);
     }
@@ -76,6 +79,7 @@ impl Backend for Session {
     }
 
     fn interrupt(&mut self) {
+        self.unheard = None;
         if !self.held.is_empty() {
             // It may be stuck in its start, and would hold up the next turn too.
             if !self.has_background_work() {
@@ -112,6 +116,7 @@ impl Backend for Session {
             };
             match output {
                 Ok(Some(output)) => self.handle(output),
+                Ok(None) if self.unheard.is_some() => self.start_over(),
                 Ok(None) => {
                     let obituary = live.process.obituary().await;
                     self.fail(TurnError::other(obituary));
@@ -132,7 +137,7 @@ impl Backend for Session {
     async fn stop(&mut self) {
         self.retire();
         self.conversation = Conversation::default();
-        self.held.clear();
+        (self.held, self.unheard) = (vec![], None);
         self.await_ending().await;
     }
 
@@ -165,6 +170,7 @@ impl Session {
             to_launch: None,
             conversation: Conversation::default(),
             held: vec![],
+            unheard: None,
             gave_up: None,
         }
     }
@@ -223,9 +229,19 @@ impl Session {
         if live.unconfirmed.is_empty() {
             for prompt in self.held.drain(..) {
                 live.process.send(&message::of(&prompt, &live.commands));
-                turn.sent(prompt.id, prompt.is_compaction);
+                turn.sent(prompt.id.clone(), prompt.is_compaction);
+                if let Some(unheard) = &mut self.unheard {
+                    unheard.push(prompt);
+                }
             }
         }
+    }
+
+    /// The process died before it had read the turn's prompts, so they have had no effect.
+    fn start_over(&mut self) {
+        self.held.splice(..0, self.unheard.take().unwrap_or_default());
+        self.to_launch = self.retire();
+        self.begin_turn();
     }
 
     /// Gives up on the process, and fails the turn if there is one.
@@ -235,6 +251,7 @@ impl Session {
     }
 
     fn finish(&mut self, outcome: Outcome) {
+        self.unheard = None;
         self.held.clear();
         let mut outcome = self.gave_up.take().map_or(outcome, Outcome::Failed);
         let Some(turn) = &self.conversation.turn else { return };
@@ -288,6 +305,7 @@ impl Session {
     }
 
     fn handle(&mut self, output: Output) {
+        self.unheard = None;
         let Some(live) = &mut self.live else { return };
         let conversation = &mut self.conversation;
         if !matches!(output, Output::ControlResponse { .. }) {
