@@ -71,6 +71,7 @@ fn of_codex(entry: CodexModel) -> Model {
     if efforts.is_empty() {
         efforts.extend([Effort::Low, Effort::Medium, Effort::High].map(effort_option));
     }
+    let is_taken = |kind: &&str| entry.input_modalities.as_ref().is_none_or(|own| own.iter().any(|own| own == kind));
     Model {
         id: entry.slug.clone(),
         display_name: entry.display_name.unwrap_or(entry.slug.clone()),
@@ -78,7 +79,7 @@ fn of_codex(entry: CodexModel) -> Model {
         description: entry.description.unwrap_or("Runs in Codex".into()),
         supported_reasoning_efforts: efforts,
         default_reasoning_effort: entry.default_reasoning_level.unwrap_or(Effort::Medium.name().into()),
-        input_modalities: entry.input_modalities.unwrap_or(MODALITIES.map(Into::into).into()),
+        input_modalities: MODALITIES.into_iter().filter(is_taken).map(Into::into).collect(),
         ..Model::default()
     }
 }

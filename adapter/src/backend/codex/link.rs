@@ -199,8 +199,10 @@ impl State {
 
     fn take_in(&mut self, message: Message) {
         if message.method.is_empty() {
-            let waiter = message.id.as_ref().and_then(Value::as_u64).and_then(|id| self.calls.remove(&id));
-            return drop(waiter.map(|waiter| waiter.send(message)));
+            if let Some(waiter) = message.id.as_ref().and_then(Value::as_u64).and_then(|id| self.calls.remove(&id)) {
+                drop(waiter.send(message));
+            }
+            return;
         }
         let Some(thread) = message.thread() else {
             return message.id.into_iter().for_each(|id| self.answer(id, None));
