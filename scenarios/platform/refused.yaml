@@ -33,5 +33,9 @@ steps:
   - {call: plugin/share/delete, error: {code: -32601}}
   - {call: environment/add, error: {code: -32601}}
   - {call: thread/environment/attach, error: {code: -32601}}
+  - {call: thread/sample, error: {code: -32601}}
+  - {call: thread/sample/cancel, error: {code: -32601}}
+  - {call: thread/prediction/request, error: {code: -32601}}
+  - {call: thread/guardianReview, error: {code: -32601}}
   - {call: feedback/upload, error: {code: -32601}}
   - {call: feedback/save, error: {code: -32601}}

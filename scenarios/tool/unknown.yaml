@@ -7,7 +7,7 @@ files:
       echo '{"type":"hologram"}'
       echo '{"type":"system","subtype":"weather"}'
       echo '{"type":"stream_event","event":{"type":"content_block_delta","delta":{"type":"scent_delta"}}}'
-      echo '{"type":"result","is_error":{"of":"another shape"}}'
+      echo '{"type":"user","message":{"of":"another shape"}}'
       printf '%s\n' "$line"
     done)
 env: {CLAUDE_CODEX_CLI: $workspace/future-claude}

@@ -44,6 +44,28 @@ pub enum Action {
     },
 }
 
+impl Action {
+    /// Stands for this action and those like it. A hidden file may be one that is later executed, so it has none.
+    pub fn kind(&self) -> Option<Self> {
+        let folder = |path: &PathBuf| {
+            Some(
+                path.parent()
+                    .filter(|_| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."))?
+                    .into(),
+            )
+        };
+        match self {
+            Self::Read { path } => Some(Self::Read { path: folder(path)? }),
+            Self::Edit { path } => Some(Self::Edit { path: folder(path)? }),
+            Self::Fetch { url } => {
+                let (scheme, rest) = url.split_once("://")?;
+                Some(Self::Fetch { url: format!("{scheme}://{}", rest.split(['/', '?', '#', '\\']).next()?) })
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Everything that a ruling depends on.
 pub struct Limits {
     pub approval: ApprovalPolicy,

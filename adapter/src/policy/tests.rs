@@ -151,3 +151,12 @@ fn the_table_holds() {
         assert_eq!(ruling.to_lowercase(), expected, "{row}");
     }
 }
+
+#[test]
+fn fetches_are_alike_only_on_one_site() {
+    let kind = |url: &str| Action::Fetch { url: url.into() }.kind();
+    assert_eq!(kind("https://example.com/a"), kind("https://example.com?b"));
+    for other in ["http://example.com/a", "https://example.com.example/a", "https://example.com@example.org/a"] {
+        assert_ne!(kind("https://example.com/a"), kind(other));
+    }
+}

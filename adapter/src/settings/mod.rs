@@ -112,6 +112,8 @@ settings! {
     pub reap_orphans: bool = ("CLAUDE_CODEX_REAP_ORPHANED_CLI", "1");
     /// Keep a Mac from idle sleep while a turn or background work runs.
     pub prevent_idle_sleep: bool = ("CLAUDE_CODEX_PREVENT_IDLE_SLEEP", "0");
+    /// An approval for the session also covers every fetch from that site, or the other files of that folder.
+    pub session_suggestions: bool = ("CLAUDE_CODEX_SESSION_SUGGESTIONS", "0");
     /// How long Claude Code may take to start. 0 is for ever.
     pub start_timeout: Duration = ("CLAUDE_CODEX_START_TIMEOUT_MS", "60000");
     /// How long a chat keeps its Claude Code process with nothing to do. 0 is for ever.

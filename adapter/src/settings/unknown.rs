@@ -7,11 +7,8 @@ const PREFIX: &str = "CLAUDE_CODEX_";
 const MAX_DISTANCE: usize = 4;
 
 /// Variables of the TypeScript adapter that people may still have set.
-pub const WITHOUT_EFFECT: [(&str, &str); 3] = [
-    ("CLAUDE_CODEX_ADAPTER", "there is no shim"),
-    ("CLAUDE_CODEX_NODE", "there is no Node"),
-    ("CLAUDE_CODEX_SESSION_SUGGESTIONS", "an approval for the session covers what it covers in Codex"),
-];
+pub const WITHOUT_EFFECT: [(&str, &str); 2] =
+    [("CLAUDE_CODEX_ADAPTER", "there is no shim"), ("CLAUDE_CODEX_NODE", "there is no Node")];
 
 /// These are read before the settings are, or by another copy of this program.
 const READ_ELSEWHERE: [&str; 2] = ["CLAUDE_CODEX_RUNTIME_ENV", "CLAUDE_CODEX_HANDED_TO"];

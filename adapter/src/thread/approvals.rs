@@ -13,9 +13,7 @@ impl Chat {
     pub(super) async fn on_permission(&mut self, asker: Asker, permission: Permission) {
         let limits = self.limits().await;
         let ruling = match policy::rule(&permission.action, permission.has_ask_rule, &limits) {
-            Ruling::Ask(place, _) if self.approved_for_session.lock().contains(&(permission.action.clone(), place)) => {
-                Ruling::Run(place)
-            }
+            Ruling::Ask(place, _) if self.is_approved(&permission.action, place) => Ruling::Run(place),
             ruling => ruling,
         };
         if permission.is_offer_to_review {
@@ -43,7 +41,7 @@ impl Chat {
         match answer.map(Answer::decision) {
             Some(Decision::Accept) => {}
             Some(Decision::AcceptForSession) => {
-                self.approved_for_session.lock().insert((permission.action.clone(), place));
+                self.approved_for_session.lock().extend(self.covering(&permission.action, place));
             }
             Some(Decision::AcceptWithExecpolicyAmendment { execpolicy_amendment }) => {
                 let file = self.hub.settings.codex_home().join("rules/default.rules");
@@ -64,6 +62,16 @@ impl Chat {
         }
         let limits = self.limits().await;
         self.allow(asker, place, &limits).await;
+    }
+
+    fn is_approved(&self, action: &Action, place: Place) -> bool {
+        self.covering(action, place).any(|approval| self.approved_for_session.lock().contains(&approval))
+    }
+
+    /// The approvals for the session that this action makes, and is covered by.
+    fn covering(&self, action: &Action, place: Place) -> impl Iterator<Item = (Action, Place)> {
+        let kind = action.kind().filter(|_| self.hub.settings.session_suggestions);
+        kind.into_iter().chain([action.clone()]).map(move |action| (action, place))
     }
 
     async fn allow(&mut self, asker: &Asker, place: Place, limits: &Limits) {

@@ -42,7 +42,7 @@ fn changes_broken_scenarios_and_the_adapter_s_gaps_are_found() {
     let project = Project::new(&[("a", PING), ("b", PING), ("empty", &empty)]);
     let [mut old, mut new] = [(); 2].map(|()| Schema::of(CODEX_VERSION).unwrap().document);
     let old_methods = old["definitions"]["ClientRequest"]["oneOf"].as_array_mut().unwrap();
-    let added = ["model/list", "thread/read", "windowsSandbox/readiness"];
+    let added = ["model/list", "thread/read", "thread/realtime/listVoices"];
     old_methods.retain(|variant| !added.iter().any(|method| variant["properties"]["method"]["enum"][0] == *method));
     let new_methods = new["definitions"]["ClientRequest"]["oneOf"].as_array_mut().unwrap();
     new_methods.push(json!({ "properties": { "method": { "enum": ["brand/new"] } } }));

@@ -20,6 +20,7 @@ use crate::protocol::TurnError;
 
 /// How long a running Claude Code may take to write down what it has said.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+const RESTARTED: &str = "Claude Code started again to take this chat's new settings, which ended its background work.";
 const TIME_TO_STOP: Duration = Duration::from_secs(60);
 
 pub struct Session {
@@ -186,6 +187,9 @@ impl Session {
                 live.change(options, &self.claude.settings)
             }
             _ => {
+                if self.live.as_ref().is_some_and(|live| live.background == Background::Running) {
+                    self.conversation.events.push_back(Event::Notice(RESTARTED.into()));
+                }
                 self.retire();
                 self.to_launch = Some(options);
             }

@@ -37,6 +37,8 @@ struct Child {
     thread: String,
     name: String,
     is_working: bool,
+    /// How many agents work below it. They can outlast it.
+    working_below: usize,
     /// The parent's item, while it waits for this agent.
     wait: Option<String>,
     answer: Option<String>,
@@ -104,7 +106,14 @@ impl Chat {
             })
             .await;
 
-        let child = Child { thread, name: agent.name, is_working: true, wait: None, answer: None };
+        let child = Child {
+            thread,
+            name: agent.name,
+            is_working: true,
+            working_below: self.agents.children.get(&agent.id).map_or(0, |known| known.working_below),
+            wait: None,
+            answer: None,
+        };
         let wait = (!agent.is_background)
             .then(|| Item::new(ItemBody::CollabAgentToolCall(self.collab_call(CollabTool::Wait, &child))));
         if is_new {
@@ -131,6 +140,12 @@ impl Chat {
         // A subagent acts under the terms that its parent has now.
         let terms = matches!(event.innermost(), Event::Request(_)).then(|| (self.terms(), self.folder.clone()));
         let Some(child) = self.agents.children.get_mut(id) else { return };
+        child.working_below = match (&event, event.innermost()) {
+            (_, Event::AgentStarted(_)) => child.working_below + 1,
+            (Event::InAgent(..), Event::Finished(_)) => child.working_below.saturating_sub(1),
+            (Event::BackgroundWorkLost, _) => 0,
+            _ => child.working_below,
+        };
         let ending = match &event {
             Event::ItemCompleted(Item { body: ItemBody::AgentMessage { text, .. }, .. }) => {
                 child.answer.replace(text.clone()).and(None)
@@ -294,6 +309,6 @@ impl Agents {
     }
 
     pub fn any_working(&self) -> bool {
-        !self.workflows.is_empty() || self.children.values().any(|child| child.is_working)
+        !self.workflows.is_empty() || self.children.values().any(|child| child.is_working || child.working_below > 0)
     }
 }
