@@ -493,3 +493,39 @@
     tool/dynamic:
       - only the adapter has < serverRequest/resolved
       - only the adapter has < serverRequest/resolved
+
+- reason: Codex compacts before it shows the turn's message. The adapter shows the message at once.
+  in:
+    compact/when-full:
+      - only Codex has < item/started contextCompaction
+      - only Codex has < item/completed contextCompaction
+      - only the adapter has < item/started contextCompaction
+      - only the adapter has < item/completed contextCompaction
+
+- reason: Claude Code does not pass on a tool's annotations.
+  in:
+    mcp/elicitation:
+      - mcpToolCall.readOnlyHint is true in Codex, nothing in the adapter
+      - mcpToolCall.readOnlyHint is true in Codex, nothing in the adapter
+
+- reason: Codex warns that the scenario skips its review of hooks.
+  in:
+    tool/hook-blocks:
+      - only Codex has < configWarning
+      - only Codex has < warning
+
+- reason: Claude Code does not say which file a hook is from.
+  in:
+    tool/hook-blocks:
+      - hook/started.run.id is "pre-tool-use:0:$home/.codex/hooks.json:call_1_0" in Codex, id# in the adapter
+      - hook/started.run.source is user in Codex, nothing in the adapter
+      - hook/started.run.sourcePath is $home/.codex/hooks.json in Codex, "/" in the adapter
+      - hook/completed.run.id is "pre-tool-use:0:$home/.codex/hooks.json:call_1_0" in Codex, id# in the adapter
+      - hook/completed.run.source is user in Codex, nothing in the adapter
+      - hook/completed.run.sourcePath is $home/.codex/hooks.json in Codex, "/" in the adapter
+
+- reason: A command that a hook blocks shows as declined, so that the user can see what Claude tried.
+  in:
+    tool/hook-blocks:
+      - only the adapter has < item/started commandExecution
+      - only the adapter has < item/completed commandExecution

@@ -2,6 +2,7 @@
 
 mod client;
 mod host;
+mod picture;
 mod terminal;
 
 pub use client::Client;

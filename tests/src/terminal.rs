@@ -41,6 +41,13 @@ impl Terminal {
         self.emulator.screen().rows(0, COLUMNS).map(|row| format!("{}\n", row.trim_end())).collect()
     }
 
+    /// Saves the screen if `PICTURE` names a file for it.
+    pub fn pose(&self, host: &Host) -> Result<()> {
+        let scratch = host.scratch.workspace().parent().context("no scratch folder")?.display().to_string();
+        let save = |file| std::fs::write(file, crate::picture::svg(self.emulator.screen(), &scratch));
+        Ok(std::env::var_os("PICTURE").map_or(Ok(()), save)?)
+    }
+
     pub fn press(&mut self, keys: &str) -> Result<()> {
         Ok(self.keyboard.write_all(keys.as_bytes())?)
     }

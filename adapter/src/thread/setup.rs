@@ -50,6 +50,9 @@ impl Chat {
     pub(super) fn tools(&self) -> Tools {
         let (own, settings) = (&self.hub.settings, &self.record.state.settings);
         let mut tools = Tools { approved: own.allowed_tools.clone(), filters: vec![] };
+        // These hold even if the files can no longer be read.
+        let given = self.turn.iter().flat_map(|turn| &turn.options).flat_map(|options| &options.setup.mcp_servers);
+        tools.filters.extend(given.map(|(name, server)| (name.clone(), server.filter.clone())));
         if own.codex_mcp_servers || own.app_mcp_servers || own.inherits_permissions {
             let sources = sources(&self.hub, &settings.cwd);
             let servers = mcp::configured(&sources, &mut Faults::default());

@@ -8,7 +8,7 @@ use crate::check::Schema;
 use crate::diff::Declarations;
 use crate::stack::programs::CODEX_VERSION;
 use crate::stack::{Stack, Target, isolation};
-use crate::suite::Golden;
+use crate::suite::{Golden, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
     scenarios
         .retain(|scenario| [Target::Codex, args.target].iter().all(|target| scenario.skipped_on(*target).is_none()));
     ensure!(!scenarios.is_empty(), "no matching scenario can be played on both sides");
-    let mut declarations = Declarations::load(&library)?;
+    let declarations = Declarations::load(&library)?;
     let codex = Stack::new(Target::Codex, None, &args.codex)?;
     let adapter = Stack::new(args.target, args.command.as_deref(), &args.codex)?;
     isolation::enter()?;
@@ -41,17 +41,28 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
         |stack| args.runner.play(&args.runner.suite(&library, stack, &schema, Golden::Ignore), &scenarios, false);
     let (on_codex, on_adapter) = (play(&codex)?, play(&adapter)?);
 
-    for (codex, adapter) in on_codex.iter().zip(&on_adapter) {
+    let failed = args.runner.report_failures(&on_codex)? + args.runner.report_failures(&on_adapter)?;
+    let is_whole = args.selection.is_everything() && args.target != Target::Mock;
+    let outcomes: Vec<_> = on_codex.into_iter().chain(on_adapter).collect();
+    Ok(Verdict::of(compare(declarations, &outcomes, args.target, is_whole) && failed == 0))
+}
+
+/// Prints how `target` differs from real Codex, and returns whether that is all declared.
+pub(super) fn compare(mut declarations: Declarations, outcomes: &[Outcome], target: Target, is_whole: bool) -> bool {
+    let on = |target| outcomes.iter().filter(move |outcome| outcome.target == target);
+    let partner = |codex: &Outcome| on(target).find(|adapter| adapter.scenario.id == codex.scenario.id);
+    let pairs: Vec<_> = on(Target::Codex).filter_map(|codex| Some((codex, partner(codex)?))).collect();
+    for (codex, adapter) in &pairs {
         declarations.judge(&codex.scenario.id, &codex.lines, &adapter.lines);
     }
     let declared = declarations.matched;
-    let findings = declarations.finish(args.selection.is_everything() && args.target != Target::Mock);
+    let findings = declarations.finish(is_whole);
     findings.iter().for_each(|finding| println!("{finding}"));
-    let failed = args.runner.report_failures(&on_codex)? + args.runner.report_failures(&on_adapter)?;
+    let failed = pairs.iter().flat_map(|(codex, adapter)| [codex, adapter]).filter(|outcome| !outcome.passed()).count();
     println!(
         "\n{} scenarios compared: {declared} declared differences, {} to fix or declare, {failed} failed runs",
-        scenarios.len(),
+        pairs.len(),
         findings.len()
     );
-    Ok(Verdict::of(findings.is_empty() && failed == 0))
+    findings.is_empty()
 }

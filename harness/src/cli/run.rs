@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::Verdict;
 use super::runner::{Runner, Selection};
 use crate::check::Schema;
+use crate::diff::Declarations;
 use crate::report::{self, Report, Totals};
 use crate::stack::programs::CODEX_VERSION;
 use crate::stack::{Stack, Target, isolation};
@@ -23,6 +24,9 @@ pub struct Args {
     /// Rewrite the golden files of scenarios that pass every other check
     #[arg(long)]
     bless: bool,
+    /// Also compare the claude and codex targets as `diff` does, without playing them again
+    #[arg(long)]
+    diff: bool,
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -65,6 +69,9 @@ impl Targets {
 
 pub(super) fn run(args: Args) -> Result<Verdict> {
     let (library, scenarios) = args.selection.load()?;
+    let has_both = [Target::Claude, Target::Codex].iter().all(|target| args.targets.target.contains(target));
+    ensure!(has_both || !args.diff, "--diff needs --target claude,codex");
+    let declarations = args.diff.then(|| Declarations::load(&library)).transpose()?;
     let (stacks, schema) = args.targets.prepare()?;
     let golden = if args.bless { Golden::Bless } else { Golden::Compare };
     let mut outcomes = Vec::new();
@@ -79,7 +86,8 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
     write(args.junit.as_deref(), || report.junit())?;
     write(args.json.as_deref(), || report::json(&report))?;
     write(args.html.as_deref(), || report.html())?;
-    Ok(Verdict::of(failed == 0))
+    let compare = |declarations| super::diff::compare(declarations, &outcomes, Target::Claude, args.selection.is_everything());
+    Ok(Verdict::of(declarations.is_none_or(compare) && failed == 0))
 }
 
 fn write(file: Option<&Path>, render: impl FnOnce() -> Result<String>) -> Result<()> {

@@ -88,6 +88,7 @@ pub async fn shows_each_feature() -> Result<()> {
     user.enters("/review Look at the paint").await?;
     user.sees(&["Code review finished", "[P1] Paint twice", "One coat is thin."]).await?;
     user.sees_turn_end_after("One coat is thin.").await?;
+    user.0.pose(&host)?;
     user.enters("/compact").await?;
     user.sees_turn_end_after("Context compacted").await?;
     user.enters("/goal Let it dry").await?;
