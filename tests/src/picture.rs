@@ -8,10 +8,13 @@ const LINE_HEIGHT: usize = 19;
 /// Leaves out repeated blank lines, and shows the folder `home` as `~`.
 pub fn svg(screen: &Screen, home: &str) -> String {
     let (rows, columns) = screen.size();
-    let mut lines: Vec<_> = (0..rows).map(|row| line((0..columns).filter_map(|column| screen.cell(row, column)))).collect();
+    let mut lines: Vec<_> =
+        (0..rows).map(|row| line((0..columns).filter_map(|column| screen.cell(row, column)))).collect();
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());
     let (width, height) = (usize::from(columns) * 42 / 5 + 32, (lines.len() + 1) * LINE_HEIGHT);
-    let place = |(line, number): (&String, usize)| format!("<text x=\"16\" y=\"{}\" xml:space=\"preserve\">{line}</text>\n", number * LINE_HEIGHT);
+    let place = |(line, number): (&String, usize)| {
+        format!("<text x=\"16\" y=\"{}\" xml:space=\"preserve\">{line}</text>\n", number * LINE_HEIGHT)
+    };
     let text: String = lines.iter().zip(1..).filter(|(line, _)| !line.is_empty()).map(place).collect();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" font-family=\"monospace\" font-size=\"14\">\n\
@@ -37,6 +40,12 @@ fn style(cell: &Cell) -> String {
         Color::Rgb(red, green, blue) => format!("#{red:02x}{green:02x}{blue:02x}"),
         _ => PALETTE[7].into(),
     };
-    let weight = if cell.bold() { r#" font-weight="bold""# } else if cell.dim() { r#" opacity=".6""# } else { "" };
+    let weight = if cell.bold() {
+        r#" font-weight="bold""#
+    } else if cell.dim() {
+        r#" opacity=".6""#
+    } else {
+        ""
+    };
     format!(r#"fill="{fill}"{weight}"#)
 }

@@ -86,7 +86,8 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
     write(args.junit.as_deref(), || report.junit())?;
     write(args.json.as_deref(), || report::json(&report))?;
     write(args.html.as_deref(), || report.html())?;
-    let compare = |declarations| super::diff::compare(declarations, &outcomes, Target::Claude, args.selection.is_everything());
+    let compare =
+        |declarations| super::diff::compare(declarations, &outcomes, Target::Claude, args.selection.is_everything());
     Ok(Verdict::of(declarations.is_none_or(compare) && failed == 0))
 }
 
