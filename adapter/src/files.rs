@@ -1,7 +1,7 @@
 //! Private files, files that users edit, and paths that others name.
 
 use std::fs::{DirBuilder, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
@@ -45,6 +45,17 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     File::open(path)?.take(limit).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// The end of a log, however long it has grown.
+pub fn last_lines(path: &Path, count: usize) -> io::Result<String> {
+    const LIMIT: u64 = 4 << 20;
+    let (mut file, mut end) = (File::open(path)?, vec![]);
+    file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(LIMIT)))?;
+    file.take(LIMIT).read_to_end(&mut end)?;
+    let text = String::from_utf8_lossy(&end);
+    let lines: Vec<_> = text.lines().collect();
+    Ok(lines[lines.len().saturating_sub(count)..].join("\n"))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

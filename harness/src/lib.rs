@@ -4,6 +4,7 @@
 //! other. Messages stay plain JSON here: the harness must be able to hold a wrong one.
 
 pub mod bench;
+pub mod bridge;
 pub mod check;
 pub mod cli;
 pub mod compat;

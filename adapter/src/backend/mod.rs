@@ -1,12 +1,15 @@
 //! What runs a thread's turns. A backend emits one event type and knows no client.
 
 mod abilities;
+mod bridge;
 mod claude;
+mod claude_p;
 mod codex;
 mod event;
 mod mock;
 mod model;
 mod prompt;
+mod text_only;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,11 +21,14 @@ use crate::config::Config;
 use crate::settings::{Runtime, Settings};
 use crate::setup::Setup;
 pub use abilities::Ability;
+pub use bridge::{Bridge, Status as BridgeStatus};
 pub use claude::{ClaudeCode, ModelReport};
+pub use claude_p::ClaudeP;
 pub use codex::{Codex, CodexOptions, NO_CODEX, OWN_CLIENT_NAME};
 pub use event::*;
 pub use model::ModelOptions;
 pub use prompt::{Part, Prompt};
+use text_only::TextOnly;
 
 pub const FORGOTTEN: &str =
     "Claude Code's transcript of this chat is gone, so Claude does not remember the earlier turns.";
@@ -31,17 +37,25 @@ pub const FORGOTTEN: &str =
 pub struct Backends {
     pub claude: Arc<ClaudeCode>,
     pub codex: Arc<Codex>,
+    settings: Arc<Settings>,
 }
 
 impl Backends {
     pub fn new(settings: Arc<Settings>, config: &Config) -> Self {
-        Self { codex: Codex::new(settings.clone(), config.flags.clone()), claude: ClaudeCode::new(settings) }
+        Self {
+            codex: Codex::new(settings.clone(), config.flags.clone()),
+            claude: ClaudeCode::new(settings.clone()),
+            settings,
+        }
     }
 
     /// Opens a new conversation, or the one that an earlier [`Event::Session`] named. It starts nothing.
     pub fn open(&self, runtime: Runtime, session: Option<String>) -> Box<dyn Backend> {
         match runtime {
             Runtime::CodexProxy => self.codex.open(session),
+            Runtime::AgentHttp => TextOnly::open(Bridge::AgentHttp, self.settings.clone(), session),
+            Runtime::Agentapi => TextOnly::open(Bridge::Agentapi, self.settings.clone(), session),
+            Runtime::ClaudeP => TextOnly::open(ClaudeP, self.settings.clone(), session),
             Runtime::Mock => Box::new(mock::Mock::default()),
             _ => self.claude.open(session),
         }
@@ -52,6 +66,7 @@ impl Backends {
         match runtime {
             Runtime::AgentSdkSidecar => self.claude.forget(session),
             Runtime::CodexProxy => self.codex.forget(session),
+            Runtime::ClaudeP => claude_p::Memory::of(&self.settings, session).forget(),
             _ => {}
         }
     }
@@ -62,7 +77,8 @@ pub fn abilities_of(runtime: Runtime) -> Option<&'static [Ability]> {
     match runtime {
         Runtime::AgentSdkSidecar | Runtime::CodexProxy => Some(Ability::ALL),
         Runtime::Mock => Some(mock::ABILITIES),
-        _ => None,
+        Runtime::AgentHttp | Runtime::Agentapi | Runtime::ClaudeP => Some(&[]),
+        Runtime::Codex => None,
     }
 }
 

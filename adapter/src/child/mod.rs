@@ -137,6 +137,10 @@ impl Controls {
 }
 
 impl Running {
+    pub fn id(&self) -> Option<u32> {
+        self.life.child.id()
+    }
+
     /// Reports all output, and then returns the exit code.
     pub async fn finish(self, mut on_output: impl FnMut(Output)) -> i32 {
         let Self { mut life, mut taps, feeding, paced_by } = self;

@@ -50,6 +50,10 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Show or change the backend and the default model, and start or stop a bridge
+    ///
+    /// `claude-codex-mode` is short for it.
+    Mode(super::mode::Mode),
     /// Print a shell's completion script
     #[command(alias = "completions")]
     Completion { shell: Shell },

@@ -1,7 +1,7 @@
 //! `app-server daemon`: starts, stops and asks after the server on the default socket.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -56,9 +56,13 @@ pub async fn run(settings: &Settings, action: DaemonAction, flags: &[String]) ->
     Ok(serde_json::to_string(&report)?)
 }
 
+pub fn log_file(socket: &Path) -> PathBuf {
+    socket.with_file_name("app-server.log")
+}
+
 async fn start(socket: &Path, flags: &[String]) -> Result<()> {
     unix::make_folder(socket)?;
-    let log_path = socket.with_file_name("app-server.log");
+    let log_path = log_file(socket);
     let log = files::open_private(&log_path).with_context(|| format!("cannot write {}", log_path.display()))?;
     log.set_len(0)?;
     let mut command = Command::new(std::env::current_exe()?);

@@ -3,6 +3,7 @@
 mod args;
 mod consent;
 mod daemon;
+mod mode;
 mod passthrough;
 mod proxy;
 
@@ -68,6 +69,7 @@ fn own_command(Cli { overrides, command }: Cli) -> Result<ExitCode> {
             print(if json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
             return Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         }
+        Command::Mode(command) => return mode::run(command),
         Command::Completion { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);

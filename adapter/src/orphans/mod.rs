@@ -3,6 +3,7 @@
 //! Each process has a record while it runs. An id alone proves nothing, since ids are used again.
 
 mod start_time;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,17 +25,17 @@ struct Entry {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Identity {
-    id: u32,
+pub struct Identity {
+    pub id: u32,
     started: String,
 }
 
 impl Identity {
-    fn of(id: u32) -> Option<Self> {
+    pub fn of(id: u32) -> Option<Self> {
         Some(Self { id, started: start_time::of(id)? })
     }
 
-    fn is_running(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         start_time::of(self.id).is_some_and(|started| started == self.started)
     }
 }

@@ -15,8 +15,8 @@ use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
 pub use environment::{Environment, is_credential, looks_secret};
-use value::{Clearable, SettingValue};
-pub use value::{Effort, ModelEntry, Runtime, WsAuth, from_home};
+use value::{Clearable, SettingValue, Words};
+pub use value::{Effort, HttpUrl, ModelEntry, Runtime, WsAuth, from_home};
 
 macro_rules! settings {
     ($($(#[doc = $doc:literal])+ $visibility:vis $field:ident: $type:ty = ($name:literal, $default:literal);)*) => {
@@ -96,6 +96,32 @@ settings! {
     pub provider: Option<String> = ("CLAUDE_CODEX_PROVIDER", "");
     /// The agent loop of new threads: `native-claude-code-sdk` or `codex-jsonl-proxy`.
     pub agent_loop: Option<String> = ("CLAUDE_CODEX_AGENT_LOOP", "");
+    /// The address of [either bridge](backends.md#agent-http-and-agentapi). It wins over the next two.
+    pub bridge_url: Option<HttpUrl> = ("CLAUDE_CODEX_HTTP_BASE_URL", "");
+    /// The address of agent-http.
+    pub agent_http_url: HttpUrl = ("CLAUDE_CODEX_AGENT_HTTP_URL", "http://127.0.0.1:3284");
+    /// The address of agentapi.
+    pub agentapi_url: HttpUrl = ("CLAUDE_CODEX_AGENTAPI_URL", "http://127.0.0.1:3284");
+    /// Follow a bridge's events. Without them, text comes at each poll, and agentapi's errors go unseen.
+    pub bridge_events: bool = ("CLAUDE_CODEX_HTTP_USE_SSE", "1");
+    /// How often a bridge is read when it sends no event. At least 10.
+    pub bridge_poll: Duration = ("CLAUDE_CODEX_HTTP_POLL_MS", "500");
+    /// How long a turn waits for a bridge that is busy, or that shows nothing new.
+    pub bridge_timeout: Duration = ("CLAUDE_CODEX_HTTP_TIMEOUT_MS", "300000");
+    /// The folder of agent-http's `http.ts`, for `mode start`.
+    pub agent_http_folder: PathBuf = ("CLAUDE_CODEX_AGENT_HTTP_DIR", "~/agent-http");
+    /// The agentapi program, for `mode start`.
+    pub agentapi: PathBuf = ("CLAUDE_CODEX_AGENTAPI_COMMAND", "agentapi");
+    /// The [claude-p](backends.md#claude-p) program: a path, or a name to find on `PATH`.
+    pub claude_p: Option<PathBuf> = ("CLAUDE_CODEX_CLAUDE_P_COMMAND", "");
+    /// Stands in for `CLAUDE_CODEX_CLAUDE_P_COMMAND` when that is unset.
+    pub usual_claude_p: PathBuf = ("CLAUDE_P", "claude-p");
+    /// More arguments for claude-p.
+    pub claude_p_arguments: Words = ("CLAUDE_CODEX_CLAUDE_P_ARGS", "");
+    /// How long claude-p has for a turn.
+    pub claude_p_timeout: Duration = ("CLAUDE_CODEX_CLAUDE_P_TIMEOUT_MS", "300000");
+    /// Let claude-p's Claude Code do anything unasked, outside any sandbox.
+    pub claude_p_skips_permissions: bool = ("CLAUDE_CODEX_CLAUDE_P_SKIP_PERMISSIONS", "0");
     /// Give Claude its web search, unless a client has saved a `web_search` mode.
     pub web_search: bool = ("CLAUDE_CODEX_WEBSEARCH", "1");
     /// Show summaries of Claude's thinking.

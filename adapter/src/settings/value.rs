@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use hyper::Uri;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use tracing::level_filters::LevelFilter;
@@ -50,6 +51,10 @@ setting_values! {
     SecretString, "text", |text| Some(text.into());
     PathBuf, "a path", |text| Some(from_home(text));
     Duration, "a whole number of milliseconds", |text| text.parse().ok().map(Duration::from_millis);
+    HttpUrl, "an http:// address without a user or a query", HttpUrl::new;
+    Words, "a JSON array of texts, or words as a shell splits them", |text| {
+        if text.starts_with('[') { serde_json::from_str(text).ok() } else { shlex::split(text) }.map(Words)
+    };
     usize, "a whole number", |text| text.parse().ok();
     LevelFilter, "off, error, warn, info, debug or trace", |text| text.parse().ok();
     Effort, "low, medium, high, xhigh or max", Effort::named;
@@ -75,6 +80,43 @@ setting_values! {
 /// A shell leaves a quoted `~` alone, and nobody means a folder of that name.
 pub fn from_home(path: &str) -> PathBuf {
     path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+}
+
+/// A program's arguments.
+pub struct Words(pub Vec<String>);
+
+/// It holds no credential, so errors may show it.
+#[derive(Clone)]
+pub struct HttpUrl(Uri);
+
+impl HttpUrl {
+    fn new(text: &str) -> Option<Self> {
+        let url = Self(text.parse().ok().filter(|_| text.starts_with("http://") && !text.contains(['@', '?', '#']))?);
+        let has_bad_port = url.0.port().is_none() && url.0.host() != Some(url.authority());
+        (!url.host().is_empty() && !has_bad_port).then_some(url)
+    }
+
+    pub fn authority(&self) -> &str {
+        self.0.authority().map_or("", |authority| authority.as_str())
+    }
+
+    pub fn host(&self) -> &str {
+        self.0.host().unwrap_or_default().trim_matches(['[', ']'])
+    }
+
+    pub fn port(&self) -> u16 {
+        self.0.port_u16().unwrap_or(80)
+    }
+
+    pub fn path(&self) -> &str {
+        self.0.path().trim_end_matches('/')
+    }
+}
+
+impl fmt::Display for HttpUrl {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "http://{}{}", self.authority(), self.path())
+    }
 }
 
 /// Text that an empty variable clears.

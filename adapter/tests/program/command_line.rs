@@ -36,6 +36,7 @@ fn help() {
         "install ",
         "uninstall ",
         "doctor ",
+        "mode ",
         "completion ",
     ];
     let pages = commands.map(|command| format!("{command}--help")).map(|line| {

@@ -1,11 +1,13 @@
 //! The built program from outside: its command line and its transports.
 
+mod bridges;
 mod command_line;
 mod daemon;
 mod doctor;
 mod install;
 mod launch;
 mod limits;
+mod mode;
 mod passthrough;
 mod runtime_env;
 mod stdio;

@@ -3,6 +3,7 @@
 //! It is written on hyper because scenarios hold streams open and cut them, which a mock
 //! server of whole responses cannot do.
 
+pub mod api;
 mod messages;
 mod responses;
 mod script;

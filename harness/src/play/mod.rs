@@ -12,10 +12,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::bridge::MockBridge;
 use crate::check::{Check, Failure};
 use crate::model::MockModel;
 use crate::scenario::{Backend, Ending, FileContent, Scenario};
-use crate::stack::{Scratch, Server, Stack, Target, Transport};
+use crate::stack::{BRIDGE_URL, Scratch, Server, Stack, Target, Transport};
 use crate::traffic::Entry;
 use connection::{Connection, Log};
 use variables::Variables;
@@ -83,6 +84,9 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
     if scenario.header.real_programs.is_some() && stack.claude.is_some() {
         crate::stack::add_real_codex(&mut env)?;
     }
+    let bridge = MockBridge::start(stack.target, &model.url, scratch.root()).await;
+    env.extend(bridge.iter().map(|bridge| (BRIDGE_URL.into(), bridge.url())));
+    names.extend(bridge.iter().map(|bridge| ("bridge_url".into(), bridge.url())));
     env.extend(scenario.header.env.iter().map(|(name, value)| (name.clone(), variables.fill_text(value))));
 
     let arguments = scenario.header.arguments.iter().map(|word| variables.fill_text(word));
@@ -103,7 +107,8 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
         scratch,
     };
     let outcome = player.play_all(scenario).await;
-    let failure = outcome.err().map(|error| Failure {
+    let violation = bridge.and_then(|bridge| bridge.violation()).map(|violation| anyhow!(violation));
+    let failure = violation.or(outcome.err()).map(|error| Failure {
         check: Check::Step,
         line: Some(player.log.line),
         message: format!("{error:#}"),

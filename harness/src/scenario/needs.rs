@@ -26,10 +26,15 @@ pub enum Need {
     PlanMode,
     HostedTools,
     ReadOnly,
+    Usage,
+    /// The model's request has the model or the effort that the client chose.
+    ModelChoice,
+    SeveralThreads,
 }
 
 /// Texts that give a need away, in the JSON of a step.
-const SIGNS: [(&str, Need); 13] = [
+const SIGNS: &[(&str, Need)] = &[
+    (r#""thread/tokenUsage/updated""#, Need::Usage),
     (r#""turn/steer""#, Need::Steering),
     (r#""type":"image""#, Need::Images),
     (r#""type":"localImage""#, Need::Images),
@@ -60,7 +65,14 @@ impl Need {
         let looks_at_request = steps.iter().any(|step| matches!(step.action, Action::ModelGot { .. }));
         let signed = SIGNS.iter().filter(|(sign, _)| text.contains(sign)).map(|(_, need)| *need);
         let scripted = model.iter().flat_map(|reply| &reply.0).filter_map(of_part);
-        signed.chain(scripted).chain(looks_at_request.then_some(Self::ModelRequest)).collect()
+        let is_choice = |check: &Value| check["model"] == "$other_model" || check["effort"].is_string();
+        let threads = written.iter().filter(|step| **step == "thread" || step.get("thread").is_some()).count();
+        let others = [
+            looks_at_request.then_some(Self::ModelRequest),
+            written.iter().any(|step| is_choice(&step["model_got"])).then_some(Self::ModelChoice),
+            (threads > 1).then_some(Self::SeveralThreads),
+        ];
+        signed.chain(scripted).chain(others.into_iter().flatten()).collect()
     }
 
     /// Why a backend that does not meet it skips the scenario.
@@ -80,6 +92,9 @@ impl Need {
             Self::PlanMode => "This backend has no Plan mode.",
             Self::HostedTools => "This backend cannot call a client's tools.",
             Self::ReadOnly => "This backend refuses a read-only thread.",
+            Self::Usage => "This backend reports no token usage.",
+            Self::ModelChoice => "This backend has one model and effort.",
+            Self::SeveralThreads => "This backend holds one conversation.",
         }
     }
 }

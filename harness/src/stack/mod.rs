@@ -19,6 +19,7 @@ pub use server::{Server, poll};
 
 /// The name of the mock model's provider in Codex's configuration.
 const CODEX_PROVIDER: &str = "mock-provider";
+pub const BRIDGE_URL: &str = "CLAUDE_CODEX_HTTP_BASE_URL";
 const BUBBLEWRAP: &str = "CLAUDE_CODEX_BWRAP";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, serde::Deserialize)]
@@ -35,6 +36,14 @@ pub enum Target {
     CodexProxy,
     /// The adapter's own mock backend, without any Claude Code
     MockRoute,
+    /// The adapter's agent-http backend, on a mock of that bridge
+    AgentHttp,
+    /// The adapter's agentapi backend, on a mock of that bridge
+    Agentapi,
+    /// The adapter's claude-p backend, on mock-claude as npm's program
+    ClaudePNpm,
+    /// The adapter's claude-p backend, on mock-claude as PyPI's program
+    ClaudePPypi,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -62,6 +71,10 @@ impl Target {
             Self::Codex => "codex",
             Self::CodexProxy => "codex-proxy",
             Self::MockRoute => "mock-route",
+            Self::AgentHttp => "agent-http",
+            Self::Agentapi => "agentapi",
+            Self::ClaudePNpm => "claude-p-npm",
+            Self::ClaudePPypi => "claude-p-pypi",
         }
     }
 
@@ -94,9 +107,11 @@ impl Stack {
             (None, _) => vec![programs::ours("claude-codex")?.display().to_string()],
         };
         let claude = match target {
-            Target::Mock | Target::CodexProxy => Some(programs::ours("mock-claude")?),
+            Target::Mock | Target::CodexProxy | Target::ClaudePNpm | Target::ClaudePPypi => {
+                Some(programs::ours("mock-claude")?)
+            }
             Target::Claude => Some(programs::claude()?),
-            Target::Codex | Target::MockRoute => None,
+            Target::Codex | Target::MockRoute | Target::AgentHttp | Target::Agentapi => None,
         };
         Ok(Self { target, command, claude })
     }
@@ -112,6 +127,11 @@ impl Stack {
         let missing = [("CLAUDE_CODEX_CLI", "no-claude"), ("CODEX_REAL", "no-codex"), (BUBBLEWRAP, "no-bwrap")];
         env.extend(missing.map(|(name, program)| (name.into(), scratch.bin().join(program).display().to_string())));
         env.extend(self.target.route().map(|route| ("CLAUDE_CODEX_RUNTIME_TYPE".into(), route.runtime.into())));
+        if matches!(self.target, Target::AgentHttp | Target::Agentapi) {
+            // Until a mock takes its place, no bridge of the machine's may be reached.
+            env.insert(BRIDGE_URL.into(), model_url.into());
+            env.insert("CLAUDE_CODEX_HTTP_POLL_MS".into(), "10".into());
+        }
         if self.target == Target::CodexProxy {
             add_real_codex(&mut env)?;
             set_up_codex(Path::new(&env["CODEX_REAL"]), scratch, model_url, retries)?;
@@ -119,6 +139,10 @@ impl Stack {
         let Some(claude) = &self.claude else { return Ok(env) };
         // A server that looks on PATH must find this one, never the machine's own.
         std::os::unix::fs::symlink(claude, scratch.bin().join("claude"))?;
+        if let Some(dialect) = self.target.name().strip_prefix("claude-p-") {
+            std::os::unix::fs::symlink(claude, scratch.bin().join("claude-p"))?;
+            env.insert("MOCK_CLAUDE_P".into(), dialect.into());
+        }
         let settings = [
             ("CLAUDE_CODEX_CLI", claude.display().to_string()),
             ("ANTHROPIC_BASE_URL", model_url.into()),

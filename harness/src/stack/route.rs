@@ -7,8 +7,11 @@ pub struct Route {
     /// The adapter's `CLAUDE_CODEX_RUNTIME_TYPE`.
     pub runtime: &'static str,
     /// Scenarios that need one of these are skipped.
-    pub lacks: &'static [Need],
+    pub lacks: Vec<Need>,
 }
+
+const BEYOND_TEXT: &[Need] =
+    &[Work, Steering, Images, Branching, Compaction, Review, OutputSchema, PlanMode, HostedTools, ReadOnly];
 
 impl Target {
     pub fn route(self) -> Option<Route> {
@@ -18,8 +21,13 @@ impl Target {
             Self::MockRoute => {
                 ("mock", &[Script, ModelRequest, Holding, Failures, Work, Compaction, Review, PlanMode, HostedTools])
             }
+            Self::AgentHttp => ("agent-http", &[Holding, Failures, Usage, ModelChoice, SeveralThreads]),
+            Self::Agentapi => ("agentapi", &[Failures, Usage, ModelChoice, SeveralThreads]),
+            Self::ClaudePNpm => ("claude-p", &[Holding, Failures]),
+            Self::ClaudePPypi => ("claude-p", &[Holding, Failures, Usage]),
         };
-        Some(Route { runtime, lacks })
+        let is_text_only = !matches!(self, Self::CodexProxy | Self::MockRoute);
+        Some(Route { runtime, lacks: [lacks, if is_text_only { BEYOND_TEXT } else { &[] }].concat() })
     }
 
     /// Whether its scenarios run real programs, and so are taken off the network.

@@ -3,10 +3,11 @@
 //! It speaks stream-json, and gets its script as the real one would get a model: from the
 //! Messages API at `ANTHROPIC_BASE_URL`. It really runs its tools and subagents.
 //! With `MOCK_CLAUDE_REPLAY` set, it plays back a recording of the real one instead.
+//! With `MOCK_CLAUDE_P` set, it is `claude-p`.
 
 mod agent;
-mod api;
 mod args;
+mod claude_p;
 mod compact;
 mod config;
 mod control;
@@ -27,6 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use codex_conform::model::api;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::LocalSet;
 
@@ -37,17 +39,20 @@ use transcript::Transcript;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let args = Args::try_parse().unwrap_or_else(|error| {
-        let _ = error.print();
-        std::process::exit(error.use_stderr().into());
-    });
-    let outcome = run(args).await.inspect_err(|error| eprintln!("Error: {error:#}"));
+    let outcome = run().await.inspect_err(|error| eprintln!("Error: {error:#}"));
     // Returning would wait for a read of standard input.
     std::process::exit(outcome.unwrap_or(1))
 }
 
 /// Returns the exit code.
-async fn run(args: Args) -> Result<i32> {
+async fn run() -> Result<i32> {
+    if std::env::var_os(claude_p::VARIABLE).is_some() {
+        return claude_p::run().await;
+    }
+    let args = Args::try_parse().unwrap_or_else(|error| {
+        let _ = error.print();
+        std::process::exit(error.use_stderr().into());
+    });
     args.validate()?;
     match std::env::var_os(replay::VARIABLE) {
         Some(recording) => replay::run(recording.as_ref(), &args),
