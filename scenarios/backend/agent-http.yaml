@@ -20,7 +20,7 @@ steps:
     expect: {turn: {status: interrupted}}
   - turn: Again
     until: warning
-    expect: {message: The bridge is busy. The message is sent when it is free.}
+    expect: {message: "The bridge was busy, so this message had to wait."}
   - release
   - await: turn/completed
     expect: {turn: {items: [{text: Fresh.}]}}

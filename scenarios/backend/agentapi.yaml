@@ -4,6 +4,7 @@ model:
   - [think: Reading the files, pause, say: All read.]
   - {say: [Half, " an answer."], hold: true}
   - say: Fresh.
+  - fail: 500
 steps:
   - thread
   - turn: Read
@@ -24,6 +25,8 @@ steps:
   - turn: "!rm \e[201~x"
     expect: {turn: {items: [{text: Fresh.}]}}
   - model_got: {has: ["The user says:\n!rm [201~x"]}
+  - turn: Fail
+    expect: {turn: {error: {message: "agentapi reports: API Error: 500 scripted failure"}}}
   - call: turn/start
     params: {threadId: $thread, input: [{type: text, text: Look}], sandboxPolicy: {type: readOnly}}
     error: {code: -32600}

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
-use super::conversation::{Conversation, State};
+use super::conversation::Conversation;
 use super::event_stream;
 
 pub fn respond(conversation: &mut Conversation, request: &Request) -> ResponseTemplate {
-    let status = json!({ "status": if *conversation.state() == State::Done { "stable" } else { "running" } });
+    let status = json!({ "status": conversation.status() });
     let body = match (request.method.as_str(), request.url.path()) {
         ("GET", "/events") => return event_stream([("status", status)]),
         ("GET", "/status") => status,

@@ -11,7 +11,7 @@ use super::{event_stream, openapi};
 const BUSY: &str = "message can only be sent when the agent is waiting for user input";
 
 pub fn respond(conversation: &mut Conversation, request: &Request) -> ResponseTemplate {
-    let status = if *conversation.state() == State::Running { "running" } else { "stable" };
+    let status = conversation.status();
     let (schema, body) = match (request.method.as_str(), request.url.path()) {
         ("GET", "/events") => return replay(conversation, status),
         ("GET", "/status") => {
@@ -37,7 +37,7 @@ fn take(conversation: &mut Conversation, message: &Value) -> Result<(), (u16, &'
         _ if message["type"] == "raw" => {}
         "" => return Err((500, "message must not be empty")),
         text if text != text.trim() => return Err((500, "message must be trimmed of leading and trailing whitespace")),
-        _ if *conversation.state() == State::Running || !std::mem::replace(&mut conversation.has_refused, true) => {
+        _ if conversation.status() == "running" || !std::mem::replace(&mut conversation.has_refused, true) => {
             return Err((500, BUSY));
         }
         text => conversation.ask(text),

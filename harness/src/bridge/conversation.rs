@@ -54,8 +54,9 @@ impl Conversation {
         }
     }
 
-    pub fn state(&self) -> &State {
-        self.exchanges.last().map_or(&State::Done, |exchange| &exchange.state)
+    /// After a failure, Claude never says that it is done.
+    pub fn status(&self) -> &'static str {
+        if self.exchanges.last().is_none_or(|last| last.state == State::Done) { "stable" } else { "running" }
     }
 
     pub fn restart(&mut self) {

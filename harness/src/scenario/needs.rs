@@ -35,6 +35,7 @@ pub enum Need {
 /// Texts that give a need away, in the JSON of a step.
 const SIGNS: &[(&str, Need)] = &[
     (r#""thread/tokenUsage/updated""#, Need::Usage),
+    (r#""turn/settings/update""#, Need::ModelChoice),
     (r#""turn/steer""#, Need::Steering),
     (r#""type":"image""#, Need::Images),
     (r#""type":"localImage""#, Need::Images),

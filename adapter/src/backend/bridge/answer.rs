@@ -32,7 +32,8 @@ impl<'a> Answer<'a> {
             // The screen's last line is a spinner, or half written.
             Bridge::Agentapi => last.content.trim_end().rsplit_once('\n').map_or("", |(lines, _)| lines),
         };
-        if self.rewrites < MAX_REWRITES {
+        let is_shown = self.open.as_ref().is_some_and(|(_, shown)| shown.starts_with(settled));
+        if !is_shown && self.rewrites < MAX_REWRITES {
             self.grow_to(settled).await;
         }
     }

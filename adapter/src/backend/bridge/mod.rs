@@ -30,7 +30,8 @@ const MAX_FAILED_READS: usize = 5;
 const ESCAPE_TIMEOUT: Duration = Duration::from_secs(2);
 const ITS_OWN: &str = "The bridge's Claude Code keeps its own folder and model, whichever this chat names.";
 const RESTARTED: &str = "The bridge was restarted, so Claude does not remember the earlier turns.";
-const BUSY: &str = "The bridge is busy. The message is sent when it is free.";
+const BUSY: &str = "The bridge was busy, so this message had to wait.";
+const NO_ANSWER: &str = "The bridge finished without an answer.";
 const GOES_ON: &str = "agent-http cannot stop Claude, which may go on working. What it still says is not shown.";
 
 #[async_trait]
@@ -144,6 +145,9 @@ impl Exchange<'_> {
                     // agentapi is also stable before the screen shows an answer.
                     if status == Status::Stable && (!replies.is_empty() || self.endpoint.bridge == Bridge::AgentHttp) {
                         self.answer.finish(replies, Phase::FinalAnswer).await;
+                        if replies.iter().all(|reply| reply.content.trim().is_empty()) {
+                            self.turn.emit(Event::Notice(NO_ANSWER.into())).await;
+                        }
                         return Ok(Outcome::Completed);
                     }
                     if seen != replies {
