@@ -16,7 +16,7 @@ steps:
     params: {threadId: $thread, excludeTurns: true}
   - turn: Again
     expect: {turn: {status: failed}}
-  - model_got: {has: ["User: --help", "You: You may allow that permission.", Again]}
+  - model_got: {has: ["User: --help", "You: You may allow that permis-sion.", Again]}
   - call: thread/delete
     params: {threadId: $thread}
     then: [thread/deleted]

@@ -70,7 +70,7 @@ async fn the_other_bridge_is_named_as_the_wrong_one() {
 
 #[tokio::test]
 async fn a_bridge_that_stays_busy_is_polled_and_gets_no_message() {
-    for (follows_events, poll) in [("1", "60000"), ("0", "10")] {
+    for (follows_events, poll) in [("1", "3600000"), ("0", "10")] {
         let bridge = agent_http("running", &[json!([])]).await;
         let event = ResponseTemplate::new(200).set_body_raw("event: status\ndata: {}\n\n", "text/event-stream");
         Mock::given(path("/events")).respond_with(event).mount(&bridge).await;

@@ -22,13 +22,23 @@ impl Memory {
     }
 
     pub fn add(&mut self, speaker: &str, said: &str) -> Result<()> {
-        let text = self.read()?.unwrap_or_default() + &format!("{speaker}: {said}\n");
-        let end = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_BYTES))..];
-        files::replace(&self.0, end.as_bytes()).with_context(|| format!("cannot write {}", self.0.display()))
+        self.change(|text| format!("{text}{speaker}: {said}\n"))
+    }
+
+    /// PyPI's program gives up when its screen shows "permission" and "allow", even in the prompt.
+    /// One such exchange would then fail every later turn.
+    pub fn disguise_dialogs(&mut self) -> Result<()> {
+        self.change(|text| text.replace("ermission", "ermis-sion").replace("ERMISSION", "ERMIS-SION"))
     }
 
     pub fn forget(self) {
         let _ = std::fs::remove_file(self.0);
+    }
+
+    fn change(&mut self, change: impl FnOnce(String) -> String) -> Result<()> {
+        let text = change(self.read()?.unwrap_or_default());
+        let end = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_BYTES))..];
+        files::replace(&self.0, end.as_bytes()).with_context(|| format!("cannot write {}", self.0.display()))
     }
 
     fn read(&self) -> Result<Option<String>> {

@@ -39,12 +39,15 @@ impl TextAgent for ClaudeP {
         turn.emit(Event::Session(turn.session.clone())).await;
         memory.add("User", &turn.text)?;
         let Some(exit) = finish(turn, launch, prompt).await? else { return Ok(Outcome::Interrupted) };
-        let Report { answer, usage, fault } = Report::read(&exit);
+        let Report { answer, usage, fault, is_from_pypi } = Report::read(&exit);
         if let Some(text) = answer {
             let item = turn.open_message().await;
             turn.emit(Event::Delta { item: item.clone(), text: text.clone() }).await;
             turn.close_message(item, text.clone(), Phase::FinalAnswer).await;
             memory.add("You", &text)?;
+        }
+        if is_from_pypi {
+            memory.disguise_dialogs()?;
         }
         if let Some(call) = usage {
             turn.emit(Event::Usage { call, context_window: None }).await;

@@ -14,6 +14,7 @@ pub struct Report {
     pub answer: Option<String>,
     pub usage: Option<Tokens>,
     pub fault: Option<String>,
+    pub is_from_pypi: bool,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +64,7 @@ impl Report {
             }
         };
         Self {
+            is_from_pypi: pypi.is_some(),
             answer: said.filter(|_| fault.is_none()),
             // PyPI's counts words.
             usage: usage.filter(|_| pypi.is_none()).map(Usage::tokens),
@@ -78,7 +80,10 @@ fn explain(reason: &str) -> &str {
         }
         "rate_limit" => "Claude has reached a usage limit.",
         "workspace_trust_blocked" => "Claude Code asks whether you trust this folder. Run `claude` there once.",
-        "tool_approval_blocked" => "Claude Code asks for a permission. CLAUDE_CODEX_ALLOWED_TOOLS can grant it.",
+        "tool_approval_blocked" => {
+            "Claude Code asks for a permission, which CLAUDE_CODEX_ALLOWED_TOOLS can grant. Or the message or the \
+             instructions have the words \"permission\" and \"allow\" or \"deny\", which claude-p takes for a dialog."
+        }
         "assistant_output_timeout" => TIMED_OUT,
         "assistant_output_not_found" => "Claude Code ended without an answer.",
         other => other,

@@ -43,7 +43,10 @@ struct Args {
 pub async fn run() -> Result<i32> {
     let args = Args::parse();
     let prompt = std::io::read_to_string(std::io::stdin())?;
-    let outcome = tokio::time::timeout(Duration::from_secs(args.timeout), converse(&args, prompt)).await;
+    let is_dialog = |screen: &str| screen.contains("permission") && screen.contains("allow");
+    let gives_up = args.dialect == "pypi" && is_dialog(&prompt);
+    let answer = async { if gives_up { bail!("") } else { converse(&args, prompt).await } };
+    let outcome = tokio::time::timeout(Duration::from_secs(args.timeout), answer).await;
     let (is_late, is_finished) = (outcome.is_err(), matches!(outcome, Ok(Ok(_))));
     let text = outcome.map_or(String::new(), |outcome| outcome.unwrap_or_else(|fault| fault.to_string()));
     let mut result = json!({ "type": "result", "result": text, "session_id": Uuid::new_v4(), "num_turns": 1 });
@@ -56,9 +59,9 @@ pub async fn run() -> Result<i32> {
         i32::from(!is_finished)
     } else {
         let reason = match (is_late, is_finished) {
+            _ if gives_up || is_dialog(&text) => "tool_approval_blocked",
             (true, _) => "assistant_output_timeout",
             (_, false) => "assistant_output_not_found",
-            _ if text.contains("permission") && text.contains("allow") => "tool_approval_blocked",
             _ => "completed",
         };
         result["terminal_reason"] = reason.into();
