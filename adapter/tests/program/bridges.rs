@@ -69,7 +69,7 @@ async fn the_other_bridge_is_named_as_the_wrong_one() {
 }
 
 #[tokio::test]
-async fn a_bridge_that_stays_busy_is_polled_and_gets_no_message() {
+async fn a_bridge_that_stays_busy_gets_no_message_until_the_next_turn() {
     for (follows_events, poll) in [("1", "3600000"), ("0", "10")] {
         let bridge = agent_http("running", &[json!([])]).await;
         let event = ResponseTemplate::new(200).set_body_raw("event: status\ndata: {}\n\n", "text/event-stream");
@@ -81,6 +81,9 @@ async fn a_bridge_that_stays_busy_is_polled_and_gets_no_message() {
         assert_fails(&home, "stayed busy");
         assert_eq!(requests(&bridge, "/message").await, 0);
         assert!(follows_events == "1" || requests(&bridge, "/events").await == 0);
+        // Claude may never tell agent-http that it is done, so the next turn does not wait for that.
+        turn_in(&home);
+        assert_eq!(requests(&bridge, "/message").await, 1);
     }
 }
 

@@ -32,7 +32,7 @@ const ITS_OWN: &str = "The bridge's Claude Code keeps its own folder and model, 
 const RESTARTED: &str = "The bridge was restarted, so Claude does not remember the earlier turns.";
 const BUSY: &str = "The bridge was busy, so this message had to wait.";
 const NO_ANSWER: &str = "The bridge finished without an answer.";
-const GOES_ON: &str = "agent-http cannot stop Claude, which may go on working. What it still says is not shown.";
+const GOES_ON: &str = "agent-http cannot stop Claude, which may go on working.";
 
 #[async_trait]
 impl TextAgent for Bridge {
@@ -119,11 +119,10 @@ impl Exchange<'_> {
     }
 
     async fn wait_while_busy(&mut self, since: Instant) -> Result<()> {
-        ensure!(
-            since.elapsed() < self.turn.settings.bridge_timeout,
-            "{} stayed busy for CLAUDE_CODEX_HTTP_TIMEOUT_MS, so the message was not sent.",
-            self.endpoint
-        );
+        if since.elapsed() >= self.turn.settings.bridge_timeout {
+            self.claim.give_up(self.endpoint.bridge)?;
+            bail!("{} stayed busy for CLAUDE_CODEX_HTTP_TIMEOUT_MS, so the message was not sent.", self.endpoint);
+        }
         self.turn.emit(Event::Notice(BUSY.into())).await;
         self.events.next().await;
         Ok(())
