@@ -502,6 +502,18 @@
       - only the adapter has < item/started contextCompaction
       - only the adapter has < item/completed contextCompaction
 
+- reason: An imported chat is stored like any other, with a model to go on with, and has no rollout file.
+  in:
+    import/sessions:
+      - id.historyMode is legacy in Codex, paginated in the adapter
+      - id.model is nothing in Codex, $model in the adapter
+      - id.path is $home/.codex/sessions/<date>/rollout-id#.jsonl in Codex, nothing in the adapter
+
+- reason: A session that was imported before leaves nothing to report.
+  in:
+    import/sessions:
+      - only Codex has < externalAgentConfig/import/progress
+
 - reason: Claude Code does not pass on a tool's annotations.
   in:
     mcp/elicitation:

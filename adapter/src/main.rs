@@ -17,6 +17,7 @@ mod fuzz;
 #[cfg(test)]
 mod generated_docs;
 mod git;
+mod import;
 mod install;
 mod lines;
 mod models;

@@ -6,5 +6,3 @@ steps:
   - {call: modelProvider/default/set, error: {code: -32601}}
   - {call: mcpServer/oauth/login, error: {code: -32601}}
   - {call: mcpServer/event/stream/start, error: {code: -32601}}
-  - {call: externalAgentConfig/import, error: {code: -32601}}
-  - {call: externalAgentConfig/import/recordHistory, error: {code: -32601}}

@@ -22,7 +22,7 @@ use crate::settings::{Runtime, Settings};
 use crate::setup::Setup;
 pub use abilities::Ability;
 pub use bridge::{Bridge, Status as BridgeStatus};
-pub use claude::{ClaudeCode, ModelReport};
+pub use claude::{ClaudeCode, ModelReport, replay};
 pub use claude_p::ClaudeP;
 pub use codex::{Codex, CodexOptions, NO_CODEX, OWN_CLIENT_NAME};
 pub use event::*;

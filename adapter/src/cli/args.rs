@@ -54,6 +54,19 @@ pub enum Command {
     ///
     /// `claude-codex-mode` is short for it.
     Mode(super::mode::Mode),
+    /// Bring in Claude Code's terminal sessions and the TypeScript adapter's chats
+    ///
+    /// It changes none of them, and imports none twice. Exits with 1 if a chat cannot be imported.
+    Import {
+        /// List the chats and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Show how to continue each chat with `claude --resume`
+    Sessions {
+        /// Part of a chat's title or id
+        text: Option<String>,
+    },
     /// Print a shell's completion script
     #[command(alias = "completions")]
     Completion { shell: Shell },

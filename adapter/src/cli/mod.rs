@@ -3,6 +3,7 @@
 mod args;
 mod consent;
 mod daemon;
+mod import;
 mod mode;
 mod passthrough;
 mod proxy;
@@ -70,6 +71,8 @@ fn own_command(Cli { overrides, command }: Cli) -> Result<ExitCode> {
             return Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         }
         Command::Mode(command) => return mode::run(command),
+        Command::Import { dry_run } => return block_on(import::run(load_settings()?, dry_run)),
+        Command::Sessions { text } => block_on(import::list_sessions(load_settings()?, text))?,
         Command::Completion { shell } => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);

@@ -6,6 +6,7 @@ pub mod config;
 pub mod handshake;
 pub mod history;
 pub mod host;
+pub mod import;
 pub mod library;
 pub mod lifecycle;
 pub mod mcp;

@@ -6,6 +6,7 @@ mod claims;
 mod extras;
 mod filing;
 mod health;
+mod imports;
 mod listing;
 mod paging;
 mod projects;
@@ -61,6 +62,10 @@ pub struct Database {
 impl Store {
     pub fn new(folder: &Path, lock_timeout: Duration) -> Self {
         Self { path: folder.join(FILE_NAME), lock_timeout, database: Arc::default(), reader: Arc::default() }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path.exists()
     }
 
     pub async fn run<T: Send + 'static>(

@@ -219,7 +219,7 @@ impl Chat {
     }
 }
 
-pub(super) fn preview(text: &str) -> String {
+pub fn preview(text: &str) -> String {
     match text.trim() {
         "" => "[Image]".into(),
         text => text.chars().take(MAX_PREVIEW_CHARS).collect(),

@@ -47,6 +47,7 @@ use crate::settings::Settings;
 use crate::store::{Extras, Store, ThreadRecord};
 pub use background::Terminal;
 pub use chat::Chat;
+pub use messages::preview;
 pub use settings::{apply_change, initial_settings};
 
 const MAILBOX_SIZE: usize = 64;

@@ -36,6 +36,8 @@ fn help() {
         "install ",
         "uninstall ",
         "doctor ",
+        "import ",
+        "sessions ",
         "mode ",
         "completion ",
     ];

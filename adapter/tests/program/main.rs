@@ -4,6 +4,7 @@ mod bridges;
 mod command_line;
 mod daemon;
 mod doctor;
+mod import;
 mod install;
 mod launch;
 mod limits;

@@ -14,6 +14,8 @@ use crate::backend::{ModelOptions, TurnOptions};
 use crate::models::{self, Installation};
 use crate::settings::Settings;
 
+/// Claude Code writes this into each transcript, which tells ours from those of its terminal.
+pub const ENTRYPOINT: &str = "sdk-ts";
 const ANSWER_ONLY: [&str; 3] = ["--tools=", "--strict-mcp-config", "--no-session-persistence"];
 
 /// Starts a Claude Code that is only asked what it offers, and what it knows of `model`.
@@ -82,7 +84,7 @@ fn base(settings: &Settings, installation: &Installation, cwd: &Path, trusts_pro
     };
     let mut command = Command::new(program);
     command.current_dir(cwd).env_clear().envs(environment.iter());
-    command.env("CLAUDE_CODE_ENTRYPOINT", "sdk-ts").env("CLAUDE_CODE_STARTUP_FAILURE_RESULTS", "1");
+    command.env("CLAUDE_CODE_ENTRYPOINT", ENTRYPOINT).env("CLAUDE_CODE_STARTUP_FAILURE_RESULTS", "1");
     command.args(["--output-format", "stream-json", "--verbose", "--input-format", "stream-json"]);
     // Claude Code runs a project's hooks and MCP servers here without asking whether it is trusted.
     command.arg(if trusts_project { "--setting-sources=user,project,local" } else { "--setting-sources=user" });

@@ -12,6 +12,7 @@ mod models;
 mod notices;
 mod process;
 mod prose;
+pub mod replay;
 mod review;
 mod session;
 mod setup;
@@ -48,6 +49,11 @@ impl ClaudeCode {
     /// The models that Claude Code last reported. It is asked if it has never said.
     pub async fn models(&self, menu: &crate::models::Menu<'_>) -> Vec<ModelReport> {
         self.catalog.known_or_ask(&self.settings, menu).await
+    }
+
+    /// Claude Code's own transcript of a conversation.
+    pub fn transcript(&self, session: &str) -> Option<std::path::PathBuf> {
+        transcript::latest(crate::models::config_folders(&self.settings), session)
     }
 
     /// Deletes Claude Code's own transcript of a conversation.

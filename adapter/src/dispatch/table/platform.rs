@@ -1,13 +1,17 @@
 //! The server itself, and what belongs to OpenAI's platform.
 
 use super::{Method, NO_ENTRIES, refuse};
-use crate::services::{account, handshake, platform};
+use crate::services::{account, handshake, import, platform};
 
 pub fn methods() -> Vec<Method> {
     let mut methods = vec![
         Method::replying("initialize", handshake::initialize),
         Method::served("account/read", account::read),
         Method::served("getAuthStatus", account::auth_status),
+        Method::served("externalAgentConfig/detect", import::detect),
+        Method::replying("externalAgentConfig/import", import::import),
+        Method::served("externalAgentConfig/import/readHistories", import::read_histories),
+        Method::served("externalAgentConfig/import/recordHistory", import::record_history),
         Method::served("server/diagnostics", platform::diagnostics).experimental(),
         Method::served("mock/experimentalMethod", platform::echo).experimental(),
         Method::served("environment/info", platform::environment_info).experimental(),
@@ -23,7 +27,7 @@ pub fn methods() -> Vec<Method> {
 }
 
 /// Each answer says that there is nothing, or that nothing was started.
-const EMPTY: [(&str, &str); 19] = [
+const EMPTY: [(&str, &str); 17] = [
     ("account/gatewayOAuth/cancel", "{}"),
     (
         "account/gatewayOAuth/read",
@@ -36,8 +40,6 @@ const EMPTY: [(&str, &str); 19] = [
     ("account/workspaceMessages/read", r#"{"featureEnabled":false,"messages":[]}"#),
     ("app/installed", r#"{"apps":[]}"#),
     ("app/list", NO_ENTRIES),
-    ("externalAgentConfig/detect", r#"{"items":[],"connectors":[]}"#),
-    ("externalAgentConfig/import/readHistories", r#"{"data":[],"connectors":[]}"#),
     ("marketplace/upgrade", r#"{"selectedMarketplaces":[],"upgradedRoots":[],"errors":[]}"#),
     ("plugin/installed", r#"{"marketplaces":[],"marketplaceLoadErrors":[]}"#),
     ("plugin/list", r#"{"marketplaces":[],"marketplaceLoadErrors":[],"featuredPluginIds":[]}"#),
@@ -70,7 +72,7 @@ const EMPTY_EXPERIMENTAL: [(&str, &str); 9] = [
     ),
 ];
 
-const REFUSED: [(&str, &str); 8] = [
+const REFUSED: [(&str, &str); 7] = [
     (
         "Claude Code has its own login; use `claude auth`",
         "account/login/start account/logout account/gatewayOAuth/login accountSession/switch*
@@ -97,8 +99,4 @@ const REFUSED: [(&str, &str); 8] = [
     ),
     ("Claude Code runs commands only on its own machine", "environment/add* thread/environment/attach*"),
     ("feedback reports are for OpenAI's support", "feedback/upload feedback/save"),
-    (
-        "Claude Code reads its own configuration, so there is nothing to import",
-        "externalAgentConfig/import externalAgentConfig/import/recordHistory",
-    ),
 ];

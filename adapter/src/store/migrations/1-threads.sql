@@ -103,3 +103,8 @@ CREATE VIRTUAL TABLE message_index USING fts5 (
 CREATE TRIGGER forget_message AFTER DELETE ON items WHEN old.kind != 'other' BEGIN
     DELETE FROM message_index WHERE rowid = old.key;
 END;
+
+-- These outlive their threads, so that an import cannot bring a deleted chat back.
+CREATE TABLE imported (source TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE import_histories (key INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;

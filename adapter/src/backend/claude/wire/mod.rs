@@ -233,7 +233,7 @@ pub struct User {
     pub origin: Origin,
     pub message: Message,
     /// Its shape depends on the tool and on how it ended.
-    #[serde(default)]
+    #[serde(default, alias = "toolUseResult")]
     pub tool_use_result: Value,
     #[serde(default)]
     pub tool_result_meta: Vec<ResultMeta>,
