@@ -30,6 +30,7 @@ mod services;
 mod settings;
 mod setup;
 mod store;
+mod surrogates;
 mod thread;
 mod transport;
 mod worktree;

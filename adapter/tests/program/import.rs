@@ -149,3 +149,10 @@ fn a_typescript_chat_comes_from_the_log_and_branches_at_its_turns() {
     lengths.sort();
     assert_eq!(lengths, [2, 4, 4]);
 }
+
+#[test]
+fn half_an_emoji_loses_no_message() {
+    let home = home_with(&two_turns().replace("One", r"\ud83d\ud83d\ude00 \\ud83d \ude00"));
+    home.run("import").success().stderr("");
+    assert_eq!(story(&home)[0], "completed: \u{fffd}\u{1f600} \\ud83d \u{fffd}, 1");
+}

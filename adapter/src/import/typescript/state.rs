@@ -57,7 +57,7 @@ impl State {
     fn select(&self, query: &str, params: impl rusqlite::Params) -> Result<Vec<Row>> {
         let sql = self.sql.lock();
         let mut select = sql.prepare(query)?;
-        let names: Vec<String> = select.column_names().into_iter().map(Into::into).collect();
+        let names: Vec<String> = select.column_names().map(Into::into).collect();
         let read = |row: &rusqlite::Row| {
             let value = |column| match row.get_ref_unwrap(column) {
                 rusqlite::types::ValueRef::Text(text) => Value::Text(String::from_utf8_lossy(text).into()),

@@ -15,6 +15,7 @@ use uuid::Uuid;
 
 use super::super::launch::ENTRYPOINT;
 use crate::files::folder_of;
+use crate::surrogates;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
@@ -130,8 +131,9 @@ impl Transcript {
         let (mut generated_title, mut has_gap) = (None, false);
         for (text, number) in BufReader::with_capacity(64 << 10, File::open(file)?).split(b'\n').zip(1..) {
             let text = text?;
-            let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii();
-            let outline = std::str::from_utf8(text).ok().and_then(|text| serde_json::from_str::<Outline>(text).ok());
+            let text = String::from_utf8_lossy(&text);
+            let text = surrogates::mend(text.trim_start_matches('\u{feff}').trim_ascii());
+            let outline = serde_json::from_str::<Outline>(&text).ok();
             let Some(mut outline) = outline else {
                 skipped.extend((!text.is_empty()).then(|| format!("line {number} cannot be read")));
                 has_gap |= !text.is_empty();
@@ -141,7 +143,7 @@ impl Transcript {
                 let start = name.get().as_ptr().addr() - text.as_ptr().addr();
                 start..start + name.get().len()
             });
-            let mut line = Line { text: text.into(), session, corrections: vec![] };
+            let mut line = Line { text: text.as_bytes().into(), session, corrections: vec![] };
             transcript.title = outline.custom_title.take().or(transcript.title);
             generated_title = outline.ai_title.take().or(generated_title);
             if outline.r#type == "last-prompt" && outline.explicit.is_some() {
