@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use futures_util::FutureExt;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use tokio::io::AsyncWriteExt;
@@ -58,6 +59,10 @@ impl Process {
     pub fn send(&mut self, input: &Input) {
         serde_json::to_writer(&mut self.unsent, input).expect("inputs are plain JSON");
         self.unsent.push_back(b'\n');
+        // Claude Code can begin while the thread is still busy. `next` writes the rest.
+        if let Some(Ok(written)) = self.stdin.write(self.unsent.as_slices().0).now_or_never() {
+            self.unsent.drain(..written);
+        }
     }
 
     /// Returns the id that the response will carry.
