@@ -2,7 +2,14 @@
 
 use std::borrow::Cow;
 
+use serde::de::DeserializeOwned;
+
 const ESCAPE_BYTES: usize = 6;
+
+/// Reads JSON that a JavaScript program may have written.
+pub fn parse<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(json).or_else(|_| serde_json::from_str(&mend(&String::from_utf8_lossy(json))))
+}
 
 /// Puts the replacement character in place of each lone half.
 pub fn mend(json: &str) -> Cow<'_, str> {
@@ -23,4 +30,19 @@ pub fn mend(json: &str) -> Cow<'_, str> {
         }
     }
     mended
+}
+
+#[test]
+fn only_lone_halves_are_replaced() {
+    let cases = [
+        (r#""a\ud83d""#, "a\u{fffd}"),
+        (r#""\ude00\ud83d\ud83d\ude00""#, "\u{fffd}\u{fffd}😀"),
+        (r#""\\ud83d\ud83d\n""#, "\\ud83d\u{fffd}\n"),
+    ];
+    for (json, text) in cases {
+        assert_eq!(parse::<String>(json.as_bytes()).unwrap(), text);
+    }
+    for text in crate::fuzz::texts(&[r"\ud83d", r"\ude00", r"\u", r"\ud"]) {
+        assert_eq!(mend(&text).len(), text.len());
+    }
 }

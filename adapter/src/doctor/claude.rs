@@ -24,17 +24,14 @@ struct AuthStatus {
 }
 
 pub async fn examine(settings: &Settings, installation: &Installation) -> Vec<Finding> {
-    let (program, environment, whose, setting, login_fix) = match installation {
+    let (program, environment) = (installation.program(settings), installation.environment(settings));
+    let (whose, setting, login_fix) = match installation {
         Installation::Profile(profile) => (
-            profile.executable.clone().or_else(|| settings.environment.programs("claude").next()),
-            &profile.environment,
             format!("profile {}: ", profile.id),
             "the profile's `executable`",
             "Give the profile a credential, or run `claude auth login` with its CLAUDE_CONFIG_DIR.".into(),
         ),
         Installation::Own | Installation::Routed(_) => (
-            settings.find_claude(),
-            &settings.environment,
             String::new(),
             "CLAUDE_CODEX_CLI",
             format!(

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::settings::{ModelEntry, Settings};
+use crate::settings::{Environment, ModelEntry, Settings};
 pub use codex::*;
 use profiles::Profiles;
 pub use profiles::{Footprint, Profile};
@@ -126,6 +126,20 @@ impl<'a> Menu<'a> {
 }
 
 impl Installation {
+    pub fn program(&self, settings: &Settings) -> Option<PathBuf> {
+        match self {
+            Self::Profile(profile) => profile.executable.clone().or_else(|| settings.environment.programs("claude").next()),
+            Self::Own | Self::Routed(_) => settings.find_claude(),
+        }
+    }
+
+    pub fn environment<'a>(&'a self, settings: &'a Settings) -> &'a Environment {
+        match self {
+            Self::Profile(profile) => &profile.environment,
+            Self::Own | Self::Routed(_) => &settings.environment,
+        }
+    }
+
     pub fn config_folder(&self, settings: &Settings) -> PathBuf {
         match self {
             Self::Own => settings.claude_folder(),

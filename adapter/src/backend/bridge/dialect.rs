@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::http;
 use crate::settings::{HttpUrl, Runtime, Settings};
+use crate::surrogates;
 
 /// agentapi answers a message only once its screen reacts, which can take 17 s, and no read meanwhile.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -130,7 +131,7 @@ impl Endpoint {
 
         let (status, body) = (http::exchange(&self.url, "/message", Some(message), ANSWER_TIMEOUT).await)
             .with_context(|| format!("{self} did not confirm the message. It may have it, so it was not sent again"))?;
-        let Receipt { ok, error, detail, errors } = serde_json::from_slice(&body).unwrap_or_default();
+        let Receipt { ok, error, detail, errors } = surrogates::parse(&body).unwrap_or_default();
         let details = errors.into_iter().flatten().filter_map(|detail| detail.message);
         let reason = error.into_iter().chain(detail).chain(details).collect::<Vec<_>>().join(": ");
         match status.as_u16() {
@@ -146,7 +147,7 @@ impl Endpoint {
             anyhow!("{self} does not answer: {fault:#}. `claude-codex mode start {bridge}` starts one.")
         })?;
         ensure!(status.is_success(), "{self} answered {path} with HTTP {status}.");
-        serde_json::from_slice(&body)
+        surrogates::parse(&body)
             .map_err(|_| anyhow!("The server at {} is not {bridge}: its {path} has another form.", self.url))
     }
 }

@@ -74,16 +74,9 @@ async fn start(command: Command, settings: &Settings) -> Result<Process> {
 
 fn base(settings: &Settings, installation: &Installation, cwd: &Path, trusts_project: bool) -> Result<Command> {
     ensure!(cwd.is_dir(), "The chat's folder {} does not exist.", cwd.display());
-    let (program, environment) = match installation {
-        Installation::Profile(profile) => {
-            let program = profile.executable.clone().or_else(|| settings.environment.programs("claude").next());
-            let advice = || format!("Claude Code is not on PATH. Give the profile {} an `executable`.", profile.id);
-            (program.with_context(advice)?, &profile.environment)
-        }
-        Installation::Own | Installation::Routed(_) => (find(settings)?, &settings.environment),
-    };
+    let program = installation.program(settings).with_context(|| not_found(settings, installation))?;
     let mut command = Command::new(program);
-    command.current_dir(cwd).env_clear().envs(environment.iter());
+    command.current_dir(cwd).env_clear().envs(installation.environment(settings).iter());
     command.env("CLAUDE_CODE_ENTRYPOINT", ENTRYPOINT).env("CLAUDE_CODE_STARTUP_FAILURE_RESULTS", "1");
     command.args(["--output-format", "stream-json", "--verbose", "--input-format", "stream-json"]);
     // Claude Code runs a project's hooks and MCP servers here without asking whether it is trusted.
@@ -91,12 +84,15 @@ fn base(settings: &Settings, installation: &Installation, cwd: &Path, trusts_pro
     Ok(command)
 }
 
-fn find(settings: &Settings) -> Result<PathBuf> {
-    settings.find_claude().with_context(|| {
-        format!(
+fn not_found(settings: &Settings, installation: &Installation) -> String {
+    match installation {
+        Installation::Profile(profile) => {
+            format!("Claude Code is not on PATH. Give the profile {} an `executable`.", profile.id)
+        }
+        Installation::Own | Installation::Routed(_) => format!(
             "Claude Code was not found as `{}`. Install it (npm install -g @anthropic-ai/claude-code), \
              or set CLAUDE_CODEX_CLI to its path in ~/.claude-codex/runtime.env and restart the adapter.",
             settings.claude.display()
-        )
-    })
+        ),
+    }
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::Exit;
 use crate::protocol::Tokens;
+use crate::surrogates;
 
 const QUOTED_LINES: usize = 5;
 const MAX_QUOTED_CHARS: usize = 2000;
@@ -46,7 +47,7 @@ struct Provenance {
 impl Report {
     pub(super) fn read(Exit { code, stdout, stderr }: &Exit) -> Self {
         let mut candidates = [stdout.as_slice()].into_iter().chain(stdout.rsplit(|byte| *byte == b'\n'));
-        let Some(printed) = candidates.find_map(|text| serde_json::from_slice::<Printed>(text).ok()) else {
+        let Some(printed) = candidates.find_map(|text| surrogates::parse::<Printed>(text).ok()) else {
             return Self { fault: Some(without_result(*code, &String::from_utf8_lossy(stderr))), ..Self::default() };
         };
         let Printed { is_error, result, usage, terminal_reason, interactive_tui_backend: pypi } = printed;

@@ -134,7 +134,7 @@ impl Chat {
 fn read_turn(row: &Row, cwd: &Path, skipped: &mut Vec<String>) -> (TurnChange, Vec<Item>) {
     let id = row.text("id").map_or_else(new_id, Into::into);
     let mut skip = |what| skipped.push(format!("{what} of turn {} cannot be read", id.escape_debug()));
-    let old: Vec<Value> = serde_json::from_str(&surrogates::mend(row.text("items_json").unwrap_or("[]")))
+    let old: Vec<Value> = surrogates::parse(row.text("items_json").unwrap_or("[]").as_bytes())
         .map_err(|_| skip("the list of items"))
         .unwrap_or_default();
     let (mut items, mut ids) = (vec![], HashSet::new());

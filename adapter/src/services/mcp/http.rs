@@ -13,6 +13,7 @@ use ureq::{Agent, Body};
 
 use super::session::{Failure, Message};
 use crate::protocol::MAX_MESSAGE_BYTES;
+use crate::surrogates;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 
@@ -90,9 +91,11 @@ impl Endpoint {
     fn ask(&self, id: u64, request: &Value) -> Result<Message, Failure> {
         let body = self.send("POST", request.to_string())?.into_body();
         let is_stream = body.mime_type() == Some("text/event-stream");
-        let reader = BufReader::new(body.into_reader().take(MAX_MESSAGE_BYTES as u64));
+        let mut reader = BufReader::new(body.into_reader().take(MAX_MESSAGE_BYTES as u64));
         if !is_stream {
-            return serde_json::from_reader(reader).map_err(|_| broken("the server's answer is not JSON-RPC"));
+            let mut json = vec![];
+            reader.read_to_end(&mut json).map_err(broken)?;
+            return surrogates::parse(&json).map_err(|_| broken("the server's answer is not JSON-RPC"));
         }
         let mut data = String::new();
         for line in reader.lines() {
@@ -100,7 +103,7 @@ impl Endpoint {
             if let Some(more) = line.strip_prefix("data:") {
                 data.extend([more, "\n"]);
             } else if line.is_empty() {
-                let Ok(message) = serde_json::from_str::<Message>(&std::mem::take(&mut data)) else { continue };
+                let Ok(message) = surrogates::parse::<Message>(std::mem::take(&mut data).as_bytes()) else { continue };
                 if message.answers() == Some(id) {
                     return Ok(message);
                 }

@@ -12,6 +12,7 @@ use super::session::{Failure, Message};
 use crate::child::{Controls, Launch, Stream, Wiring};
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::settings::{Environment, Settings};
+use crate::surrogates;
 
 /// As in Codex, a server gets these and the variables that its entry names.
 const PASSED_ON: [&str; 11] =
@@ -86,7 +87,7 @@ impl State {
                 self.end(format!("the server sent a message of more than {} MiB", MAX_MESSAGE_BYTES >> 20));
             } else if part.ends_with(b"\n") {
                 // Many servers also print their logs here.
-                let Ok(message) = serde_json::from_slice::<Message>(&std::mem::take(&mut self.line)) else { continue };
+                let Ok(message) = surrogates::parse::<Message>(&std::mem::take(&mut self.line)) else { continue };
                 if let Some(reply) = message.reply() {
                     // A server that has stopped reading fails our next request too.
                     let _ = self.send(&reply);

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::protocol::McpContent;
+use crate::surrogates;
 pub use control::*;
 pub use system::*;
 
@@ -54,7 +55,7 @@ impl Output {
             r#type: String,
             request_id: Option<String>,
         }
-        serde_json::from_slice(line).ok().or_else(|| match serde_json::from_slice(line).ok()? {
+        surrogates::parse(line).ok().or_else(|| match serde_json::from_slice(line).ok()? {
             Outline { r#type, .. } if r#type == "result" => {
                 let errors = vec!["Claude Code ended the turn with a result that claude-codex cannot read.".into()];
                 Some(Self::Result(TurnResult { is_error: true, errors, ..TurnResult::default() }))
