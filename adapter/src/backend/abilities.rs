@@ -64,5 +64,5 @@ fn the_table_of_abilities_is_current() {
     for ability in Ability::ALL {
         table += &row(ability.phrase(), &|route| if route.can(*ability) { "yes" } else { "no" }.into());
     }
-    crate::generated_docs::assert_current("backends.md", &table);
+    crate::testing::generated_docs::assert_current("backends.md", &table);
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::files;
 use crate::protocol::{ContextKind, QUIET_MARK, RpcError, RpcResult, Submission, ToolOutput, UserInput, new_id};
+use crate::system::files;
 
 const MAX_IMAGE_BYTES: u64 = 32 << 20;
 /// Codex's own limit.

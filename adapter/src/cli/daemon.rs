@@ -15,9 +15,9 @@ use tokio::time::{sleep, timeout};
 
 use super::args::DaemonAction;
 use super::proxy::connect_when_up;
-use crate::daemon::{running_pid, version_of};
-use crate::files;
 use crate::settings::Settings;
+use crate::system::files;
+use crate::transport::daemon::{running_pid, version_of};
 use crate::transport::unix;
 
 const STOP_TIMEOUT: Duration = Duration::from_secs(15);

@@ -25,8 +25,9 @@ use crate::dispatch::Server;
 use crate::sandbox::wrapper;
 use crate::settings::programs::PROGRAM;
 use crate::settings::{Environment, Runtime, Settings};
+use crate::system::{awake, orphans};
 use crate::thread::Hub;
-use crate::{awake, doctor, install, orphans, transport};
+use crate::{doctor, install, transport};
 use args::{AppServer, Cli, Command, Route, Tool};
 
 pub fn run(mut arguments: Vec<OsString>) -> Result<ExitCode> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::{Config, Table, ThreadKeys, merge, read_toml};
-use crate::project::Project;
+use crate::config::project::Project;
 use crate::protocol::{AgentSettings, ReasoningSummary};
 use crate::settings::Settings;
 

@@ -10,11 +10,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::daemon;
 use crate::models::{Installation, Menu, Route};
 use crate::sandbox::{Bounds, Network, Sandbox};
 use crate::settings::{Environment, Settings};
 use crate::store::Store;
+use crate::transport::daemon;
 use crate::transport::unix;
 use report::{Check, Finding, Report};
 

@@ -10,10 +10,11 @@ use uuid::Uuid;
 use super::{Chat, Origin, Source};
 use crate::backend::replay::{self, PastTurn, Transcript, Wanted};
 use crate::backend::{Event, Outcome};
+use crate::models;
 use crate::protocol::*;
 use crate::settings::Settings;
 use crate::store::{Bookmark, ItemRow, TurnChange};
-use crate::{files, models};
+use crate::system::files;
 
 pub fn sources(settings: &Settings, owned: &HashSet<String>, faults: &mut Vec<(String, anyhow::Error)>) -> Vec<Source> {
     let mut found = BTreeMap::<String, (u64, Source)>::new();

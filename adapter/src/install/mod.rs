@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files::folder_of;
 use crate::settings::Environment;
 use crate::settings::programs::{MODE_LINK, PROGRAM, is_adapter, is_this_program, set_aside};
+use crate::system::files::folder_of;
 use receipt::Receipt;
 use step::Step;
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
 use crate::settings::Environment;
 use crate::settings::programs::is_adapter;
+use crate::system::files;
 
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 pub struct Receipt {

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use crate::files;
+use crate::system::files;
 
 pub enum Step {
     MakeFolder(PathBuf),

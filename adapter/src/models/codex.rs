@@ -124,7 +124,7 @@ impl<'a> CodexMenu<'a> {
             None => self.settings.codex_home().join(text_in(&self.config, CATALOG_KEY).unwrap_or("model_catalog.json")),
         };
         let read = || {
-            let Some(text) = crate::files::read_text(&file)? else { return anyhow::Ok(vec![]) };
+            let Some(text) = crate::system::files::read_text(&file)? else { return anyhow::Ok(vec![]) };
             let (Catalog::Wrapped { models } | Catalog::Bare(models)) = serde_json::from_str(&text)?;
             Ok(models)
         };

@@ -128,7 +128,9 @@ impl<'a> Menu<'a> {
 impl Installation {
     pub fn program(&self, settings: &Settings) -> Option<PathBuf> {
         match self {
-            Self::Profile(profile) => profile.executable.clone().or_else(|| settings.environment.programs("claude").next()),
+            Self::Profile(profile) => {
+                profile.executable.clone().or_else(|| settings.environment.programs("claude").next())
+            }
             Self::Own | Self::Routed(_) => settings.find_claude(),
         }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{folder_of, resolve};
-use crate::project::repository_folders;
+use crate::config::project::repository_folders;
+use crate::system::files::{folder_of, resolve};
 
 /// Read-only in each writable root: Codex's four, and what Claude Code would later execute.
 const PROTECTED: [&str; 6] = [".git", ".codex", ".agents", ".aws", ".claude", ".mcp.json"];

@@ -55,7 +55,7 @@ pub fn engines(settings: &Settings) -> Vec<Engine> {
 
 /// Codex is either its own binary, or npm's script with the platform's package in or beside its own.
 fn bundled_with(codex: &Path) -> [PathBuf; 4] {
-    let package = crate::files::resolve(&codex.join("../.."));
+    let package = crate::system::files::resolve(&codex.join("../.."));
     let platform = if cfg!(target_arch = "aarch64") { "codex-linux-arm64" } else { "codex-linux-x64" };
     let vendor = format!("vendor/{}-unknown-linux-musl", std::env::consts::ARCH);
     [".".into(), format!("node_modules/@openai/{platform}/{vendor}"), format!("../{platform}/{vendor}"), vendor]
@@ -80,8 +80,9 @@ pub fn run(plan: &Plan, finish: impl FnOnce(Command) -> Result<Command>) -> Resu
         match Placeholder::hold(path) {
             // Then the command cannot make it either.
             Err(error) if error.kind() == ErrorKind::ReadOnlyFilesystem => {}
-            Err(error) if error.kind() == ErrorKind::PermissionDenied && !is_our_own(crate::files::folder_of(path)) => {
-            }
+            Err(error)
+                if error.kind() == ErrorKind::PermissionDenied
+                    && !is_our_own(crate::system::files::folder_of(path)) => {}
             held => placeholders.push(held.with_context(|| format!("cannot protect {}", path.display()))?),
         }
     }

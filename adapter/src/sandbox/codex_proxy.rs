@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::wrapper::Plan;
 use super::{Access, Domains};
-use crate::files;
+use crate::system::files;
 
 /// `codex sandbox` with the plan's bounds. It takes the place of our sandbox, inside which it cannot start.
 pub fn command(codex: &Path, plan: &Plan, domains: &Domains) -> Result<Command> {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use crate::files;
+use crate::system::files;
 
 pub const FILE: &str = "networked.lock";
 

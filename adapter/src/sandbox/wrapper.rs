@@ -10,7 +10,7 @@ use nix::sys::signal::SigSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Bounds, Network, codex_proxy, networked, system};
-use crate::files;
+use crate::system::files;
 
 pub const COMMAND: &str = "__confine";
 /// In place of a plan: the last step inside the sandbox, which only unblocks signals.

@@ -10,8 +10,8 @@ use crate::client::{Replied, Reply};
 use crate::protocol::*;
 use crate::settings::absolute;
 use crate::store::{Cut, Database, Extras, ThreadKey, ThreadRecord, ThreadState};
+use crate::system::worktree::Worktree;
 use crate::thread::{Chat, apply_change, initial_settings};
-use crate::worktree::Worktree;
 
 pub async fn start(call: Call, mut params: ThreadStartParams, reply: Reply<ThreadStartResponse>) -> RpcResult<Replied> {
     if let Some(project) = &params.project_id {

@@ -218,8 +218,9 @@ mod tests {
 
     #[test]
     fn fuzzed_files_read_alike_with_either_line_ending() {
-        for text in crate::fuzz::texts(&["A=", "export ", "unset ", "$A", "${A:-", "${", "}", "~", "#", "$(", "`", ";"])
-        {
+        for text in crate::testing::fuzz::texts(&[
+            "A=", "export ", "unset ", "$A", "${A:-", "${", "}", "~", "#", "$(", "`", ";",
+        ]) {
             let clean = text.replace('\r', "");
             let _ = read(&text);
             assert_eq!(read(&clean).ok(), read(&clean.replace('\n', "\r\n")).ok(), "{clean:?}");

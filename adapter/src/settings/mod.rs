@@ -320,6 +320,6 @@ mod tests {
         for (name, reason) in unknown::WITHOUT_EFFECT {
             table += &format!("| `{name}` | | | Has no effect: {reason}. |\n");
         }
-        crate::generated_docs::assert_current("configuration.md", &table);
+        crate::testing::generated_docs::assert_current("configuration.md", &table);
     }
 }

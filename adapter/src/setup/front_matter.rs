@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn a_fuzzed_files_body_is_its_end() {
-        for text in crate::fuzz::texts(&["---", "---\n", "name: ", "- ", "&a ", "*a", "[", "|", ": "]) {
+        for text in crate::testing::fuzz::texts(&["---", "---\n", "name: ", "- ", "&a ", "*a", "[", "|", ": "]) {
             assert!(split(&text).ok().is_none_or(|(_, body)| text.trim_end().ends_with(body.trim_end())), "{text:?}");
         }
     }

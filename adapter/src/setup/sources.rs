@@ -7,10 +7,10 @@ use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::config::project::Project;
 use crate::config::{self, Config, Table};
-use crate::files;
-use crate::project::Project;
 use crate::settings::{Settings, absolute};
+use crate::system::files;
 
 pub struct Sources<'a> {
     pub settings: &'a Settings,

@@ -13,7 +13,7 @@ use nix::fcntl::{FcntlArg, fcntl};
 use nix::libc;
 
 use super::ThreadKey;
-use crate::files;
+use crate::system::files;
 
 /// No thread has this key.
 const SETUP_BYTE: i64 = 0;

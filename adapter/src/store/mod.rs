@@ -27,8 +27,8 @@ use rusqlite::{Connection, Row, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files;
 use crate::protocol::RpcResult;
+use crate::system::files;
 pub use branching::{Bookmark, Cut, Kept};
 use claims::Claims;
 pub use extras::Extras;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{ChatSettings, Filing};
 use crate::protocol::*;
 use crate::settings::Runtime;
-use crate::worktree::Worktree;
+use crate::system::worktree::Worktree;
 
 pub type ThreadKey = i64;
 

@@ -3,9 +3,9 @@
 use super::Chat;
 use super::requests::{Asker, Awaited, DECLINED, UNANSWERED};
 use crate::backend::{Permission, Verdict};
-use crate::files::folder_of;
 use crate::policy::{self, Action, Cause, Limits, Place, Ruling, briefing, rules};
 use crate::protocol::*;
+use crate::system::files::folder_of;
 
 const NOT_SHOWN: &str = "This needs the user's approval, and the user cannot be shown this call.";
 
@@ -129,7 +129,8 @@ impl Chat {
             (Action::Edit { path }, ItemBody::FileChange { changes, .. }) => {
                 // The card shows the path that Claude gave, which may be a link.
                 let is_elsewhere = changes.iter().any(|change| {
-                    crate::files::resolve(folder_of(&change.path)) != folder_of(path) || change.path.is_symlink()
+                    crate::system::files::resolve(folder_of(&change.path)) != folder_of(path)
+                        || change.path.is_symlink()
                 });
                 let reason = about.reason.or(is_elsewhere.then(|| format!("This writes to {}.", path.display())));
                 return Some(Ask::FileChange { about: AskAbout { reason, ..about }, grant_root: () });

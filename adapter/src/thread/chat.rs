@@ -17,12 +17,12 @@ use super::turn::ActiveTurn;
 use super::{Hub, Job};
 use crate::activity::Busy;
 use crate::backend::Backend;
-use crate::child::Controls;
 use crate::client::{Audience, Client, Replied, Reply};
 use crate::config::InFolder;
 use crate::policy::{Action, Place};
 use crate::protocol::*;
 use crate::store::{Database, Extras, ThreadRecord};
+use crate::system::child::Controls;
 
 /// How long a thread stays loaded with no subscriber and no work, as in Codex.
 const UNLOAD_AFTER: Duration = Duration::from_secs(60);

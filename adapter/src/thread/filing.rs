@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::Chat;
-use crate::git;
 use crate::protocol::LibraryNotice;
 use crate::store::{Database, ThreadRecord};
+use crate::system::git;
 
 impl Chat {
     /// The thread as it is now, with what other requests and servers have changed.

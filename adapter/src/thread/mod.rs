@@ -1,31 +1,40 @@
 //! Loaded threads. Each has one task, which alone touches its state.
 
-mod abilities;
-mod approvals;
-mod auto_review;
-mod background;
+// The thread itself.
 mod branching;
 mod chat;
-mod events;
 mod filing;
-mod goal;
-mod items;
-mod limits;
 mod loading;
-mod messages;
 mod notices;
-mod options;
-mod queue;
-mod relayed;
-mod requests;
 mod resume;
-mod review;
+
+// A turn, from the user's message to its ending.
+mod events;
+mod items;
+mod messages;
+mod relayed;
+mod turn;
+
+// What a turn runs with.
+mod abilities;
+mod options;
 mod routing;
 mod settings;
 mod setup;
+
+// What the agent may do, and who is asked.
+mod approvals;
+mod auto_review;
+mod limits;
+mod requests;
+
+// Features.
+mod background;
+mod goal;
+mod queue;
+mod review;
 mod subagents;
 mod tools;
-mod turn;
 mod user_commands;
 
 use std::collections::{BTreeMap, HashMap};

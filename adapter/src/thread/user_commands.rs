@@ -9,9 +9,9 @@ use tokio::sync::mpsc;
 use super::Chat;
 use super::turn::{ActiveTurn, Kind};
 use crate::backend::Outcome;
-use crate::child::{Launch, Running};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
+use crate::system::child::{Launch, Running};
 
 const MAX_STREAM_BYTES: usize = 1 << 20;
 const DEFAULT_TIMEOUT_MS: u64 = 3_600_000;

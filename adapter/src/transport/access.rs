@@ -16,9 +16,9 @@ use uuid::Uuid;
 
 use super::websocket::{plain, upgrade};
 use super::{announce, peer};
-use crate::files;
 use crate::sandbox::networked;
 use crate::settings::{Settings, WsAuth};
+use crate::system::files;
 
 const SUBPROTOCOL: &str = "claude-codex.v1";
 /// A browser cannot set headers, so it offers its token as a subprotocol.

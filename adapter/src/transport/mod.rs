@@ -1,6 +1,7 @@
 //! Carries messages between clients and the dispatcher. Transports know no methods.
 
 mod access;
+pub mod daemon;
 mod peer;
 pub mod standard_streams;
 mod stdio;

@@ -9,8 +9,8 @@ use tokio::sync::Notify;
 use super::standard_streams;
 use crate::client::Outbox;
 use crate::dispatch::{Connection, Server};
-use crate::lines::{Line, Lines};
 use crate::protocol::MAX_MESSAGE_BYTES;
+use crate::system::lines::{Line, Lines};
 
 pub async fn serve(server: &Server) -> Result<()> {
     let (connection, outbox) = server.connect();

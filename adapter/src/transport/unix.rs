@@ -16,8 +16,8 @@ use tokio::time::{sleep, timeout};
 
 use super::{announce, websocket};
 use crate::dispatch::Server;
-use crate::files;
 use crate::settings::{Settings, absolute};
+use crate::system::files;
 
 /// macOS's limit, which is the lower one.
 const MAX_PATH_BYTES: usize = 103;

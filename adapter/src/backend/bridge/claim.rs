@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::dialect::{Bridge, Endpoint};
 use crate::backend::text_only::Turn;
-use crate::files;
+use crate::system::files;
 
 pub struct Claim {
     file: File,

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::http;
 use crate::settings::{HttpUrl, Runtime, Settings};
-use crate::surrogates;
+use crate::system::surrogates;
 
 /// agentapi answers a message only once its screen reacts, which can take 17 s, and no read meanwhile.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);

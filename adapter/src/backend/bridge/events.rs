@@ -16,8 +16,8 @@ use tokio_util::io::StreamReader;
 
 use super::dialect::Endpoint;
 use super::{SHORTEST_POLL, http};
-use crate::lines::{Line, Lines};
 use crate::settings::HttpUrl;
+use crate::system::lines::{Line, Lines};
 
 /// As many as agentapi replays.
 const MAX_ERRORS: usize = 100;

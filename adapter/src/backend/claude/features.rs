@@ -9,8 +9,8 @@ use tokio::process::Command;
 use super::wire::{FlagSettings, Hook, Hooks, Initialize};
 use super::{launch, setup};
 use crate::backend::TurnOptions;
-use crate::files;
 use crate::settings::Settings;
+use crate::system::files;
 
 pub fn add_to(command: &mut Command, settings: &Settings) -> Result<()> {
     // Only the client changes a chat's mode.

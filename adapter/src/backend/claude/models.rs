@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use super::launch;
 use super::wire::{Initialize, Output, Request};
-use crate::files;
 use crate::models::{Installation, Menu};
 use crate::settings::{Effort, Settings};
+use crate::system::files;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_MODELS: usize = 200;

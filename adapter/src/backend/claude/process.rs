@@ -14,10 +14,10 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::wire::{Answer, AnswerBody, Input, Output, Request};
-use crate::lines::{Line, Lines};
-use crate::orphans::Record;
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::settings::Settings;
+use crate::system::lines::{Line, Lines};
+use crate::system::orphans::Record;
 
 /// How long each way of ending the process gets before the next, harsher one.
 const GRACE: Duration = Duration::from_secs(2);

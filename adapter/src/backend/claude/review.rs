@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::files;
 use crate::policy::Action;
 use crate::policy::shell::Script;
+use crate::system::files;
 
 /// Auto mode lets these through unjudged when they stay in the working folder, where `.git` is.
 const UNJUDGED: [&str; 7] = ["touch", "mkdir", "rm", "rmdir", "mv", "cp", "sed"];

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use crate::files::folder_of;
+use crate::system::files::folder_of;
 
 #[derive(Deserialize)]
 struct Entry {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::files;
 use crate::settings::Settings;
+use crate::system::files;
 
 /// PyPI's program hands the prompt on as one argument, which Linux limits to 128 KiB.
 const MAX_BYTES: usize = 32 << 10;

@@ -11,10 +11,10 @@ use async_trait::async_trait;
 
 use super::text_only::{TextAgent, Turn};
 use super::{Event, Outcome};
-use crate::child::{Launch, Stream, Wiring};
-use crate::orphans::Identity;
 use crate::protocol::{MAX_MESSAGE_BYTES, Phase};
 use crate::settings::Settings;
+use crate::system::child::{Launch, Stream, Wiring};
+use crate::system::orphans::Identity;
 pub use memory::Memory;
 use report::Report;
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Exit;
 use crate::protocol::Tokens;
-use crate::surrogates;
+use crate::system::surrogates;
 
 const QUOTED_LINES: usize = 5;
 const MAX_QUOTED_CHARS: usize = 2000;

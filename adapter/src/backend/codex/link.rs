@@ -11,9 +11,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::child::{Controls, Launch, Running, Stream, Wiring};
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::settings::Environment;
+use crate::system::child::{Controls, Launch, Running, Stream, Wiring};
 
 /// The adapter refuses a client of this name, so that a copy or a script cannot make it its own child.
 pub const OWN_CLIENT_NAME: &str = "claude_codex_adapter";

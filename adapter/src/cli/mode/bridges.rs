@@ -14,9 +14,9 @@ use tokio::time::{Instant, sleep};
 
 use crate::backend::{Bridge, BridgeStatus};
 use crate::cli::print;
-use crate::files;
-use crate::orphans::Identity;
 use crate::settings::{HttpUrl, Settings, absolute};
+use crate::system::files;
+use crate::system::orphans::Identity;
 
 const START_TIMEOUT: Duration = Duration::from_secs(45);
 const QUOTED_LINES: usize = 10;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
 use crate::settings::{Environment, env_file};
+use crate::system::files;
 
 pub fn assign(path: &Path, changes: impl Iterator<Item = (&'static str, String)>) -> Result<()> {
     let edit = || {

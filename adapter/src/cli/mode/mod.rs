@@ -11,11 +11,11 @@ use clap::{Args, Subcommand, ValueEnum};
 use super::{block_on, load_settings, print};
 use crate::backend::{Bridge, ClaudeP};
 use crate::config::Config;
-use crate::daemon::running_pid;
-use crate::files;
 use crate::models::Route;
 use crate::settings::programs::HOW_TO_GET_CODEX;
 use crate::settings::{Environment, Runtime, Settings};
+use crate::system::files;
+use crate::transport::daemon::running_pid;
 use crate::transport::unix;
 
 const ROUTE: &str = "CLAUDE_CODEX_RUNTIME_TYPE";

@@ -76,6 +76,6 @@ mod tests {
             };
             table += &format!("| {title} | {} | `{}` |\n", names.len(), Vec::from_iter(names).join("`, `"));
         }
-        crate::generated_docs::assert_current("protocol.md", &table);
+        crate::testing::generated_docs::assert_current("protocol.md", &table);
     }
 }

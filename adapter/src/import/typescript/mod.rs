@@ -17,7 +17,7 @@ use crate::models::{CodexMenu, is_openai_model};
 use crate::protocol::*;
 use crate::settings::{Runtime, Settings};
 use crate::store::{Bookmark, ChatSettings, ItemRow, ThreadRecord, TurnChange};
-use crate::surrogates;
+use crate::system::surrogates;
 use crate::thread::Hub;
 use state::{Row, State};
 

@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn fuzzed_text_without_a_reference_stays_as_it_is() {
         let adapter = Environment::from_iter([("A", "a")]);
-        for text in crate::fuzz::texts(&["$", "${", "}", "A", ":-", "$$"]) {
+        for text in crate::testing::fuzz::texts(&["$", "${", "}", "A", ":-", "$$"]) {
             let expanded = Expansion::new(&adapter, Secrets::Real).expand(&text);
             assert!(text.contains('$') || expanded.is_ok_and(|expanded| expanded == text), "{text:?}");
         }

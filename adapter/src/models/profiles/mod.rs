@@ -17,8 +17,8 @@ use secrecy::ExposeSecret;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::files::folder_of;
 use crate::settings::{Environment, ModelEntry, Settings, absolute, env_file};
+use crate::system::files::folder_of;
 use document::{Definition, Document};
 use expansion::{Expansion, Secrets};
 use guarded_file::Privacy;

@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::shell::{Script, Words};
-use crate::files;
 use crate::protocol::SHELL;
+use crate::system::files;
 
 /// These run the command that follows among their arguments.
 const LAUNCHERS: [&str; 12] =

@@ -89,13 +89,24 @@ fn a_saved_rule_allows_its_line_whatever_it_holds() {
 
 #[test]
 fn fuzzed_rules_and_commands_are_read_without_a_panic() {
-    for text in
-        crate::fuzz::texts(&["prefix_rule(", "pattern=", "[", "]", ")", ",", "\"ls\"", "X", "=", "r'", "\"\"\"", "#"])
-    {
+    for text in crate::testing::fuzz::texts(&[
+        "prefix_rule(",
+        "pattern=",
+        "[",
+        "]",
+        ")",
+        ",",
+        "\"ls\"",
+        "X",
+        "=",
+        "r'",
+        "\"\"\"",
+        "#",
+    ]) {
         let _ = Rules::default().add(&text);
     }
     let rules = load(RULES).unwrap();
-    for line in crate::fuzz::texts(&[
+    for line in crate::testing::fuzz::texts(&[
         "ls ", "git push", "bash -c ", "$(", ")", "`", "<<E", "E", ";", "&&", "|", ">", "{", "}", "$'",
     ]) {
         rules.judge(&line);

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 
-use crate::git::Git;
 use crate::protocol::{RpcError, RpcResult};
 use crate::services::Call;
+use crate::system::git::Git;
 
 const MAX_DIFF_BYTES: usize = 32 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30);

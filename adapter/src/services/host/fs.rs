@@ -10,9 +10,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::{AbsolutePath, blocking};
-use crate::files;
 use crate::protocol::{Empty, MAX_MESSAGE_BYTES, RpcError, RpcResult};
 use crate::services::Call;
+use crate::system::files;
 
 /// What fills one message as base64.
 const MAX_READ_BYTES: u64 = MAX_MESSAGE_BYTES as u64 / 4 * 3;

@@ -10,10 +10,10 @@ use serde::Deserialize;
 
 use super::AbsolutePath;
 use super::registry::Registry;
-use crate::child::{Controls, Launch, Output, Stream, Wiring};
 use crate::client::{Replied, Reply};
 use crate::protocol::{Empty, RpcError, RpcResult, notifications, present};
 use crate::services::Call;
+use crate::system::child::{Controls, Launch, Output, Stream, Wiring};
 
 pub(super) const DEFAULT_TIMEOUT_MS: i64 = 10_000;
 pub(super) const DEFAULT_OUTPUT_CAP: usize = 1 << 20;

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::blocking;
-use crate::files;
 use crate::protocol::{RpcError, RpcResult};
 use crate::services::Call;
+use crate::system::files;
 
 const MAX_NAME_BYTES: usize = 255;
 /// Leaves room for a hyphen and a UUID.

@@ -14,9 +14,9 @@ use tokio::sync::mpsc;
 use super::registry::Registry;
 use super::{AbsolutePath, blocking};
 use crate::client::Client;
-use crate::files;
 use crate::protocol::{Empty, RpcError, RpcResult, notifications};
 use crate::services::Call;
+use crate::system::files;
 
 /// Changes within this time make one notification.
 const GATHERING: Duration = Duration::from_millis(200);

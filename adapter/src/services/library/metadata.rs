@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{as_invalid, at_most, filled, key_for, projects};
-use crate::git::without_credentials;
 use crate::protocol::*;
 use crate::services::history::describe;
 use crate::services::{Call, thread_id};
 use crate::store::{Database, ThreadRecord};
+use crate::system::git::without_credentials;
 
 const MAX_GIT_FIELD_BYTES: usize = 4096;
 

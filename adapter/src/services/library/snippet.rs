@@ -93,7 +93,8 @@ mod tests {
 
     #[test]
     fn a_fuzzed_term_is_found_where_it_is() {
-        for (text, sought) in crate::fuzz::texts(&["İ", "ẞ", "ς", "a"]).zip(["i", "ß", "Σ", "😀", "A "].iter().cycle())
+        for (text, sought) in
+            crate::testing::fuzz::texts(&["İ", "ẞ", "ς", "a"]).zip(["i", "ß", "Σ", "😀", "A "].iter().cycle())
         {
             let term = Term::new("", sought).unwrap();
             for place in term.places_in(&text) {

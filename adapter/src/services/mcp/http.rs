@@ -13,7 +13,7 @@ use ureq::{Agent, Body};
 
 use super::session::{Failure, Message};
 use crate::protocol::MAX_MESSAGE_BYTES;
-use crate::surrogates;
+use crate::system::surrogates;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 

@@ -9,10 +9,10 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::session::{Failure, Message};
-use crate::child::{Controls, Launch, Stream, Wiring};
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::settings::{Environment, Settings};
-use crate::surrogates;
+use crate::system::child::{Controls, Launch, Stream, Wiring};
+use crate::system::surrogates;
 
 /// As in Codex, a server gets these and the variables that its entry names.
 const PASSED_ON: [&str; 11] =

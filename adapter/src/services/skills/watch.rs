@@ -11,8 +11,8 @@ use serde::Serialize;
 use tokio::sync::mpsc;
 
 use crate::client::Client;
-use crate::files;
 use crate::protocol::Notice;
+use crate::system::files;
 
 /// Changes within this time make one notification.
 const GATHERING: Duration = Duration::from_millis(200);

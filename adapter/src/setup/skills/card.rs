@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::files;
 use crate::setup::front_matter::{self, line};
+use crate::system::files;
 
 #[derive(Default, Serialize)]
 pub struct Card {

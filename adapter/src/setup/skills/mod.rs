@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::sources::{files_under, is_markdown, stem};
 use super::{Sources, front_matter};
-use crate::files::{self, folder_of};
+use crate::system::files::{self, folder_of};
 
 const FILE: &str = "SKILL.md";
 /// As in Codex.

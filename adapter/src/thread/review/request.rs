@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::backend::Prompt;
-use crate::git::Git;
 use crate::protocol::{ReviewTarget, RpcError, RpcResult};
+use crate::system::git::Git;
 
 const MAX_DIFF_BYTES: usize = 200 << 10;
 const GUIDANCE: &str = "You are reviewing a change that someone else made. Change no file. \

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use uuid::Uuid;
 
-use crate::files::{self, folder_of};
+use crate::system::files::{self, folder_of};
 
 /// Ordered by how far it has got: a transcript only grows, whatever its time says.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

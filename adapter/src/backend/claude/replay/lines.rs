@@ -14,8 +14,8 @@ use serde_json::{Map, Value};
 use uuid::Uuid;
 
 use super::super::launch::ENTRYPOINT;
-use crate::files::folder_of;
-use crate::surrogates;
+use crate::system::files::folder_of;
+use crate::system::surrogates;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {

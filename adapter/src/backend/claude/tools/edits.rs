@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn fuzzed_input_reads_as_a_start_of_itself() {
-        for content in crate::fuzz::texts(&["text"]) {
+        for content in crate::testing::fuzz::texts(&["text"]) {
             let json = serde_json::json!({ "file_path": "/a", "content": content }).to_string();
             for input in json.char_indices().filter_map(|(cut, _)| partial_input(&json[..cut])) {
                 assert!(content.starts_with(input["content"].as_str().unwrap()), "{json}");

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::backend::Permission;
-use crate::files;
 use crate::policy::Action;
 use crate::protocol::{ItemStatus, McpContent};
+use crate::system::files;
 
 /// Tools that change nothing outside Claude's own session. What a subagent does is checked
 /// call by call.

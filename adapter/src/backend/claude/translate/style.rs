@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::super::launch;
 use super::super::tools::{Display, ToolCall};
 use crate::backend::TurnOptions;
-use crate::files;
 use crate::policy::Action;
 use crate::settings::Settings;
+use crate::system::files;
 
 const MAX_DIFFED_BYTES: u64 = 4 << 20;
 

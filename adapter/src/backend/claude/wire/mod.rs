@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::protocol::McpContent;
-use crate::surrogates;
+use crate::system::surrogates;
 pub use control::*;
 pub use system::*;
 

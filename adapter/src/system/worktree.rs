@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
-use crate::git::Git;
 use crate::protocol::SettingsChange;
+use crate::system::files;
+use crate::system::git::Git;
 
 /// A stored format.
 #[derive(Clone, Deserialize, Serialize)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::files::{self, folder_of, resolve};
+use crate::system::files::{self, folder_of, resolve};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {

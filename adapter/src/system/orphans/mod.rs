@@ -12,8 +12,8 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
 use crate::settings::Settings;
+use crate::system::files;
 
 /// How long an orphan has to end its own commands.
 const GRACE: Duration = Duration::from_secs(2);

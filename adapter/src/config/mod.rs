@@ -4,6 +4,7 @@
 //! `config.toml` is never written.
 
 mod agent;
+pub mod project;
 mod unsupported;
 
 use std::collections::HashMap;
@@ -14,11 +15,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::files;
-use crate::project::{CodexProject, Project, Trust};
 use crate::protocol::*;
 use crate::sandbox::Domains;
 use crate::settings::Settings;
+use crate::system::files;
+use project::{CodexProject, Project, Trust};
 pub use unsupported::remove_unsupported;
 
 pub type Table = Map<String, Value>;

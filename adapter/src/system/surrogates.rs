@@ -42,7 +42,7 @@ fn only_lone_halves_are_replaced() {
     for (json, text) in cases {
         assert_eq!(parse::<String>(json.as_bytes()).unwrap(), text);
     }
-    for text in crate::fuzz::texts(&[r"\ud83d", r"\ude00", r"\u", r"\ud"]) {
+    for text in crate::testing::fuzz::texts(&[r"\ud83d", r"\ude00", r"\u", r"\ud"]) {
         assert_eq!(mend(&text).len(), text.len());
     }
 }

@@ -10,7 +10,7 @@ use nix::unistd::Pid;
 use serde::Deserialize;
 use tokio::time::timeout;
 
-use crate::transport::unix;
+use super::unix;
 
 /// The App gives `daemon version` 2.5 s.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
