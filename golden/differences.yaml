@@ -272,11 +272,10 @@
       - server/diagnostics.gauges[].name is app.requests.queued in Codex, core.turns.active in the adapter
       - 'server/diagnostics.gauges[] is {name: core.threads.live, value: 1} in Codex, nothing in the adapter'
 
-- reason: The adapter warns once of a cut AGENTS.md, in its own words, and not of a total that it does not cap.
+- reason: The adapter warns of a cut AGENTS.md in its own words.
   in:
     setup/agents-md:
       - warning.message is "Loaded only 13 of 27 bytes from `$works… (245 bytes, sum 9b38b88f) in Codex, "Claude gets only the first 13 bytes of $workspace/a/b/c/AGENTS.md. Raise `project_doc_max_bytes` for more." in the adapter
-      - only Codex has < warning
 
 - reason: Both ignore a project's `notify`. The adapter reads few keys of that file, and warns of none that it passes over.
   in:

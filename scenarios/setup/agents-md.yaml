@@ -16,8 +16,10 @@ steps:
       touch ~/.codex/config.toml
       printf 'project_doc_max_bytes = 61\nproject_doc_fallback_filenames = ["NOTES.md"]\n' | cat - ~/.codex/config.toml > new
       mv new ~/.codex/config.toml
+  - racing: [warning]
   - thread: {cwd: $workspace/a/b/c}
   - turn: Report
+  - await: warning
   - model_got:
       has: [From the user., From the root., From the middle., From the fallback., From the end.]
       lacks: [Replaced everywhere, Replaced in the middle, Past the cap, From next door]

@@ -56,17 +56,21 @@ impl Chat {
             return Ok(answer);
         }
 
+        // A turn that is refused changes nothing.
+        let before = std::mem::replace(&mut self.record.state.settings, settings);
+        let options = match self.require_readable(&prompt) {
+            Ok(()) => self.turn_options(output_schema).await,
+            Err(lack) => Err(lack),
+        };
+        let settings = std::mem::replace(&mut self.record.state.settings, before);
+        let kind = if lists_workflows { Kind::Local } else { Kind::Conversation };
+        let turn = ActiveTurn::new(kind, root_turn_id).with(options?);
         self.forget_notices();
         self.adopt_settings(settings, notices);
-        self.require_readable(&prompt)?;
-        let turn = match lists_workflows {
-            true => ActiveTurn::new(Kind::Local, root_turn_id),
-            false => ActiveTurn::new(Kind::Conversation, root_turn_id).with(self.turn_options(output_schema).await?),
-        };
         let opened = self.open_with_message(turn, message).await?;
         self.queue_is_held = false;
         let answer = accepted(&opened.head);
-        self.launch(opened, Some(prompt)).await;
+        self.launch(opened, (!lists_workflows).then_some(prompt)).await;
         if lists_workflows {
             self.list_workflows().await;
         }

@@ -151,12 +151,16 @@ impl Chat {
 
     /// Stops the work on the turn. No other job runs meanwhile, so none meets a dying turn.
     pub(super) async fn stop_turn(&mut self) -> Outcome {
+        let has_agent = self.turn.as_ref().is_some_and(|turn| !matches!(turn.kind, Kind::Local));
+        // An agent that heard of a refusal first would go on to its next step.
+        if has_agent {
+            self.backend.interrupt();
+        }
         self.decline_open_requests().await;
         self.stop_user_commands().await;
-        if self.turn.as_ref().is_none_or(|turn| matches!(turn.kind, Kind::Local)) {
+        if !has_agent {
             return Outcome::Interrupted;
         }
-        self.backend.interrupt();
         let deadline = Instant::now() + INTERRUPT_TIMEOUT;
         loop {
             match self.backend.next_event() {

@@ -28,8 +28,12 @@ struct Lines {
     end: u64,
 }
 
-pub fn schema() -> Value {
-    let object = |fields: Value| json!({ "type": "object", "required": Vec::from_iter(fields.as_object().into_iter().flat_map(|fields| fields.keys())), "properties": fields, "additionalProperties": false });
+/// OpenAI's API takes only closed objects. Claude would have to answer again for a field too many.
+pub fn schema(is_closed: bool) -> Value {
+    let object = |fields: Value| {
+        let required: Vec<_> = fields.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
+        json!({ "type": "object", "required": required, "properties": fields, "additionalProperties": !is_closed })
+    };
     let (text, line) = (json!({ "type": "string" }), json!({ "type": "integer", "minimum": 0 }));
     let location =
         object(json!({ "absolute_file_path": text, "line_range": object(json!({ "start": line, "end": line })) }));

@@ -8,6 +8,7 @@ use super::turn::{ActiveTurn, Kind};
 use crate::backend::{Ability, Backend, Event, Outcome, TurnOptions};
 use crate::client::{Replied, Reply};
 use crate::protocol::*;
+use crate::settings::Runtime;
 use crate::store::{ChatSettings, ItemRow};
 
 pub struct Review {
@@ -27,8 +28,8 @@ impl Chat {
         let request = request::Request::new(params.target, &self.record.state.settings.cwd).await?;
         self.require_idle("review")?;
         self.require(Ability::Review)?;
-        let mut options =
-            TurnOptions { tools: vec![], is_planning: false, ..self.turn_options(Some(findings::schema())).await? };
+        let schema = findings::schema(self.runtime()? == Runtime::CodexProxy);
+        let mut options = TurnOptions { tools: vec![], is_planning: false, ..self.turn_options(Some(schema)).await? };
         if let Some(codex) = &mut options.codex {
             (codex.settings.approval_policy, codex.is_ephemeral) = (ApprovalPolicy::Never, true);
         }
