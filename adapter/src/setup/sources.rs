@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::config::project::Project;
 use crate::config::{self, Config, Table};
 use crate::settings::{Settings, absolute};
-use crate::system::files;
+use crate::system::{files, surrogates};
 
 pub struct Sources<'a> {
     pub settings: &'a Settings,
@@ -85,7 +85,7 @@ pub fn read_text(file: &Path) -> Result<Option<String>> {
 
 /// A file without text is an empty object.
 pub fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T> {
-    let read = |text: &str| decode(&serde_json::from_str(text)?);
+    let read = |text: &str| decode(&surrogates::parse(text.as_bytes())?);
     read(read_text(file)?.as_deref().unwrap_or("{}")).with_context(|| format!("cannot read {}", file.display()))
 }
 

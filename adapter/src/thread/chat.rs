@@ -1,6 +1,7 @@
 //! A loaded thread's state, and the loop that owns it.
 
 use std::collections::{HashMap, HashSet};
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -107,6 +108,8 @@ impl Chat {
     }
 
     pub(super) async fn run(mut self, mut jobs: mpsc::Receiver<Job>) {
+        // One timer serves every round, since setting one costs as much as a delta.
+        let mut timer = pin!(sleep_until(Instant::now()));
         while !self.closed {
             while let Some(event) = self.backend.next_event() {
                 self.on_event(event).await;
@@ -116,10 +119,13 @@ impl Chat {
             }
             self.note_activity();
             let alarm = self.save_at.or(self.unload_at);
+            if let Some(time) = alarm.filter(|time| *time != timer.deadline()) {
+                timer.as_mut().reset(time);
+            }
             tokio::select! {
                 biased;
                 Some(job) = jobs.recv() => job(&mut self).await,
-                () = ring_at(alarm) => match self.save_at {
+                () = &mut timer, if alarm.is_some() => match self.save_at {
                     Some(_) => self.save_or_warn().await,
                     None => self.unload().await,
                 },
@@ -290,12 +296,5 @@ impl Chat {
             self.warn(&format!("This chat is not being saved: {error}"));
         }
         self.save_failed = outcome.is_err();
-    }
-}
-
-async fn ring_at(time: Option<Instant>) {
-    match time {
-        Some(time) => sleep_until(time).await,
-        None => std::future::pending().await,
     }
 }

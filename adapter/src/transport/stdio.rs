@@ -44,12 +44,13 @@ async fn read(connection: &Connection) -> io::Result<()> {
 async fn write(mut outbox: Outbox, input_ended: &Notify) -> io::Result<()> {
     let mut stdout = standard_streams::output()?;
     loop {
-        let batch = tokio::select! {
+        let mut batch = tokio::select! {
             biased;
             batch = outbox.next_batch() => batch,
             () = input_ended.notified() => return Ok(()),
         };
-        stdout.write_all((batch.join("\n") + "\n").as_bytes()).await?;
+        batch.push(String::new());
+        stdout.write_all(batch.join("\n").as_bytes()).await?;
         stdout.flush().await?;
     }
 }

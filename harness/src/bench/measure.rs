@@ -10,11 +10,12 @@ pub struct Sizes {
     pub deltas: usize,
     pub threads: usize,
     pub turns: usize,
+    pub files: usize,
 }
 
 impl Sizes {
     pub(super) fn times(self, scale: usize) -> Self {
-        Self { deltas: self.deltas * scale, threads: self.threads * scale, turns: self.turns * scale }
+        Self { deltas: self.deltas * scale, threads: self.threads * scale, turns: self.turns * scale, ..self }
     }
 
     pub(super) fn page(self) -> usize {
@@ -32,7 +33,9 @@ pub enum Measure {
     StreamRss,
     List,
     Read,
+    Search,
     HistoryRss,
+    FuzzySearch,
     WarmTurn,
     FirstPrompt,
 }
@@ -49,7 +52,9 @@ impl Measure {
             StreamRss => "Peak RSS in that turn".into(),
             List => format!("`thread/list`, {} of {}", sizes.page(), sizes.threads),
             Read => format!("`thread/read`, {} turns", sizes.turns),
+            Search => format!("`thread/search`, {} threads", sizes.threads),
             HistoryRss => "Peak RSS in those reads".into(),
+            FuzzySearch => format!("`fuzzyFileSearch`, {} files", sizes.files),
             WarmTurn => "A warm turn's first delta".into(),
             FirstPrompt => "A new chat's first delta".into(),
         }
@@ -66,6 +71,7 @@ impl Measure {
             StreamCpu => Some(1.0 / 20.0),
             List => Some(1.0 / 60.0),
             Read => Some(1.0 / 100.0),
+            Search | FuzzySearch => Some(1.0 / 2.0),
             WarmTurn => Some(1.1),
             FirstPrompt => Some(1.0 / 3.0),
             RoundTrip | StreamRss | HistoryRss => None,
@@ -73,6 +79,6 @@ impl Measure {
     }
 
     pub fn depends_on_size(self) -> bool {
-        matches!(self, StreamCpu | StreamRss | List | Read | HistoryRss)
+        matches!(self, StreamCpu | StreamRss | List | Read | Search | HistoryRss)
     }
 }

@@ -4,6 +4,7 @@ mod first_delta;
 mod measure;
 mod server;
 mod table;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -18,6 +19,7 @@ pub use measure::Sizes;
 use server::Subject;
 use table::Against;
 pub use table::{Row, table};
+use tree::Tree;
 
 /// One round's figure for each measure.
 type Sample = BTreeMap<Measure, f64>;
@@ -53,11 +55,12 @@ impl Bench {
             prepared.push(subject.context(*name)?);
         }
 
-        let mut rows = Vec::new();
+        let (tree, mut rows) = (Tree::new(self.sizes.files)?, Vec::new());
         for &transport in &self.transports {
             eprintln!("measuring over {}", table::name_of(transport));
             let options = self.options(transport);
-            let sample = async |side: usize| prepared[side].sample(options, self.pause).await.context(subjects[side].0);
+            let sample =
+                async |side: usize| prepared[side].sample(&tree, options, self.pause).await.context(subjects[side].0);
             let medians = self.take_turns(subjects.len(), sample).await?;
             if self.codex.is_none() {
                 rows.extend(Row::alone(transport, self.sizes, &medians[0]));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::tree::Tree;
 use super::{Measure, Sample, Sizes, millis, repeat};
 use crate::play::Options;
 use crate::rig::{Rig, Session, list, say, text, words};
@@ -45,9 +46,9 @@ impl<'a> Subject<'a> {
         Ok(Self { history, sizes, threads })
     }
 
-    pub async fn sample(&mut self, options: Options, pause: Duration) -> Result<Sample> {
+    pub async fn sample(&mut self, tree: &Tree, options: Options, pause: Duration) -> Result<Sample> {
         let mut sample = self.start_and_stream(options, pause).await?;
-        sample.extend(self.read_history(options, pause).await?);
+        sample.extend(self.read(tree, options, pause).await?);
         Ok(sample)
     }
 
@@ -83,22 +84,31 @@ impl<'a> Subject<'a> {
         session.close().await.map(|()| sample)
     }
 
-    async fn read_history(&mut self, options: Options, pause: Duration) -> Result<Sample> {
+    async fn read(&mut self, tree: &Tree, options: Options, pause: Duration) -> Result<Sample> {
         let mut session = Session::open(&mut self.history, options).await?;
         tokio::time::sleep(pause).await;
-        let mut time = async |method, params: Value, check: fn(&Self, &Value) -> Result<()>| {
-            repeat(READS, async || {
-                let (result, time) = session.call(method, params.clone()).await?;
-                check(self, &result).map(|()| time)
-            })
-            .await
-        };
-        let page = time("thread/list", json!({ "limit": self.sizes.page() }), Self::check_page).await?;
+        let page = json!({ "limit": self.sizes.page() });
+        let page = time(&mut session, "thread/list", page, |result| self.check_page(result)).await?;
         let long_thread = json!({ "threadId": self.threads.last(), "includeTurns": true });
-        let read = time("thread/read", long_thread, Self::check_turns).await?;
-        let sample =
-            [(Measure::List, page), (Measure::Read, read), (Measure::HistoryRss, session.usage()?.peak_rss_mib)];
-        session.close().await.map(|()| sample.into())
+        let read = time(&mut session, "thread/read", long_thread, |result| self.check_turns(result)).await?;
+        let last_question = json!({ "searchTerm": question(self.sizes.turns - 1) });
+        let search = time(&mut session, "thread/search", last_question, |result| self.check_found(result)).await?;
+        let rss = session.usage()?.peak_rss_mib;
+        let fuzzy = time(&mut session, "fuzzyFileSearch", tree.search(), |result| tree.check(result)).await?;
+        session.close().await?;
+        Ok(Sample::from([
+            (Measure::List, page),
+            (Measure::Read, read),
+            (Measure::Search, search),
+            (Measure::HistoryRss, rss),
+            (Measure::FuzzySearch, fuzzy),
+        ]))
+    }
+
+    fn check_found(&self, result: &Value) -> Result<()> {
+        let is_long = |found: &Value| self.threads.last().is_some_and(|id| found["thread"]["id"] == *id);
+        ensure!(list(&result["data"]).iter().any(is_long), "the output is not whole: thread/search missed its thread");
+        Ok(())
     }
 
     fn check_page(&self, result: &Value) -> Result<()> {
@@ -122,6 +132,14 @@ impl<'a> Subject<'a> {
         ensure!(got == wanted, "the output is not whole: thread/read gave {got} of {wanted} turns");
         Ok(())
     }
+}
+
+async fn time(session: &mut Session, method: &str, params: Value, check: impl Fn(&Value) -> Result<()>) -> Result<f64> {
+    repeat(READS, async || {
+        let (result, time) = session.call(method, params.clone()).await?;
+        check(&result).map(|()| time)
+    })
+    .await
 }
 
 fn question(turn: usize) -> String {

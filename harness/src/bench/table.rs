@@ -116,7 +116,7 @@ mod tests {
         let sample = |figures: [f64; 3]| {
             [Measure::StartUp, Measure::RoundTrip, Measure::Read].into_iter().zip(figures).collect()
         };
-        let sizes = Sizes { deltas: 1, threads: 1, turns: 300 };
+        let sizes = Sizes { deltas: 1, threads: 1, turns: 300, files: 1 };
         let sides = [&sample([6.5, 0.04321, 2.2]), &sample([52.0, 0.05, 207.0])];
         let rows =
             [Against::Codex, Against::Scale(10)].map(|against| Row::compared(Transport::Ws, sizes, against, sides));

@@ -45,6 +45,9 @@ pub struct Args {
     /// The turns of the thread that is read
     #[arg(long, value_name = "N", default_value = "300")]
     turns: NonZeroUsize,
+    /// The files that are searched by name
+    #[arg(long, value_name = "N", default_value = "100000")]
+    files: NonZeroUsize,
     /// How long a server rests after its start, and a new chat before its first prompt
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = parse_seconds)]
     pause: Duration,
@@ -64,7 +67,12 @@ pub(super) fn run(args: Args) -> Result<Verdict> {
         codex: (!args.alone).then(|| Stack::new(Target::Codex, None, &args.codex)).transpose()?,
         on_claude: (!args.alone && args.target != Target::Codex).then(|| stack(Target::Claude)).transpose()?,
         transports: args.transport,
-        sizes: Sizes { deltas: args.deltas.get(), threads: args.threads.get(), turns: args.turns.get() },
+        sizes: Sizes {
+            deltas: args.deltas.get(),
+            threads: args.threads.get(),
+            turns: args.turns.get(),
+            files: args.files.get(),
+        },
         scale: args.scale.map(NonZeroUsize::get),
         rounds: args.rounds.get(),
         pause: args.pause,

@@ -3,13 +3,14 @@ use predicates::str::contains;
 use crate::project::Project;
 use crate::{around_the_adapter, json_output};
 
-const TINY: [&str; 7] = ["bench", "--alone", "--rounds=1", "--pause=0", "--deltas=30", "--threads=2", "--turns=2"];
+const TINY: [&str; 8] =
+    ["bench", "--alone", "--rounds=1", "--pause=0", "--deltas=30", "--threads=2", "--turns=2", "--files=3"];
 
 #[test]
 fn every_measure_has_a_row_for_each_transport_and_each_size() {
     let rows = json_output(Project::new(&[]).conform(&TINY).args(["--scale=2", "--json"]).assert().success());
-    let sized = ["stream_cpu", "stream_rss", "list", "read", "history_rss"];
-    let measures = [&["start_up", "idle_rss", "round_trip"][..], &sized, &sized].concat();
+    let sized = ["stream_cpu", "stream_rss", "list", "read", "search", "history_rss"];
+    let measures = [&["start_up", "idle_rss", "round_trip"][..], &sized, &["fuzzy_search"], &sized].concat();
     let rows = rows.as_array().unwrap();
     assert_eq!(rows.len(), 3 * measures.len());
     for (rows, transport) in rows.chunks(measures.len()).zip(["stdio", "unix", "ws"]) {
@@ -29,6 +30,8 @@ fn a_server_that_drops_output_gets_no_figures() {
         (r"/item.completed/s/ word25//", "the completed text (194 bytes)"),
         (r"/nextCursor/s/Question 0//", "thread/list gave 1 of 2 threads"),
         (r"/result/s/Question 1//", "thread/read gave 1 of 2 turns"),
+        (r#"/snippet/s/"thread":{"id":"/&0/"#, "thread/search missed its thread"),
+        (r"/match_type/s/_2.rs//g", "fuzzyFileSearch did not find"),
     ];
     for (edit, expected) in cases {
         let (project, server) = (Project::new(&[]), around_the_adapter(&format!(r#""$0" "$@" | sed -u '{edit}'"#)));

@@ -108,7 +108,9 @@ impl Backend for Session {
     async fn wait(&mut self) {
         while self.conversation.events.is_empty() {
             let Some(live) = &mut self.live else {
-                self.launch().await.unwrap_or_else(|error| self.fail(TurnError::other(format!("{error:#}"))));
+                // Boxed, since this future is allocated for each delta and a launch's is large.
+                let launched = Box::pin(self.launch()).await;
+                launched.unwrap_or_else(|error| self.fail(TurnError::other(format!("{error:#}"))));
                 continue;
             };
             let output = match live.next_alarm(&self.conversation, &self.claude.settings) {

@@ -55,16 +55,33 @@ impl Output {
             r#type: String,
             request_id: Option<String>,
         }
-        surrogates::parse(line).ok().or_else(|| match serde_json::from_slice(line).ok()? {
-            Outline { r#type, .. } if r#type == "result" => {
-                let errors = vec!["Claude Code ended the turn with a result that claude-codex cannot read.".into()];
-                Some(Self::Result(TurnResult { is_error: true, errors, ..TurnResult::default() }))
+        Self::parse_delta(line).or_else(|| surrogates::parse(line).ok()).or_else(|| {
+            match serde_json::from_slice(line).ok()? {
+                Outline { r#type, .. } if r#type == "result" => {
+                    let errors = vec!["Claude Code ended the turn with a result that claude-codex cannot read.".into()];
+                    Some(Self::Result(TurnResult { is_error: true, errors, ..TurnResult::default() }))
+                }
+                Outline { r#type, request_id } if r#type == "control_request" => {
+                    Some(Self::ControlRequest { request_id: request_id?, request: Callback::Unknown.into() })
+                }
+                _ => None,
             }
-            Outline { r#type, request_id } if r#type == "control_request" => {
-                Some(Self::ControlRequest { request_id: request_id?, request: Callback::Unknown.into() })
-            }
-            _ => None,
         })
+    }
+
+    /// Nearly every line is a delta. Plain structs read it without the copies that tagged enums make.
+    fn parse_delta(line: &[u8]) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Line {
+            event: Event,
+        }
+        #[derive(Deserialize)]
+        struct Event {
+            delta: Delta,
+        }
+        line.strip_prefix(br#"{"type":"stream_event","event":{"type":"content_block_delta","#)?;
+        let Line { event: Event { delta } } = serde_json::from_slice(line).ok()?;
+        Some(Self::StreamEvent { event: StreamEvent::ContentBlockDelta { delta } })
     }
 
     /// The subagent that it comes from.
