@@ -67,7 +67,7 @@ mod tests {
         let work = async {
             sleep(Duration::from_secs(9)).await;
             let _busy = activity.begin();
-            sleep(Duration::from_secs(60)).await;
+            sleep(Duration::from_mins(1)).await;
         };
         let idle = async {
             activity.idle_for(Duration::from_secs(10)).await;

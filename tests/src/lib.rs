@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// Gives a wait its time limit.
 pub async fn patiently<T>(awaited: &str, wait: impl Future<Output = Result<T>>) -> Result<T> {

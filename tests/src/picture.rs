@@ -7,7 +7,7 @@ const LINE_HEIGHT: usize = 19;
 
 /// Leaves out repeated blank lines, and shows the folder `home` as `~`.
 pub fn svg(screen: &Screen, home: &str) -> String {
-    let (rows, columns) = screen.size();
+    let (rows, columns) = (screen.size().0.get(), screen.size().1.get());
     let mut lines: Vec<_> =
         (0..rows).map(|row| line((0..columns).filter_map(|column| screen.cell(row, column)))).collect();
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());

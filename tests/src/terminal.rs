@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::num::NonZeroU16;
 
 use anyhow::{Context, Result, bail, ensure};
 use rexpect::process::{PtyProcess, WaitStatus};
@@ -9,8 +10,8 @@ use tokio::sync::mpsc;
 
 use crate::{Host, patiently};
 
-const ROWS: u16 = 60;
-const COLUMNS: u16 = 120;
+const ROWS: NonZeroU16 = NonZeroU16::new(60).unwrap();
+const COLUMNS: NonZeroU16 = NonZeroU16::new(120).unwrap();
 
 pub struct Terminal {
     process: PtyProcess,
@@ -38,7 +39,7 @@ impl Terminal {
     }
 
     pub fn screen(&self) -> String {
-        self.emulator.screen().rows(0, COLUMNS).map(|row| format!("{}\n", row.trim_end())).collect()
+        self.emulator.screen().rows(0, COLUMNS.get()).map(|row| format!("{}\n", row.trim_end())).collect()
     }
 
     /// Saves the screen if `PICTURE` names a file for it.

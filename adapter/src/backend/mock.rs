@@ -29,7 +29,7 @@ impl Mock {
             Part::Image { media_type, .. } => format!("[{media_type}]"),
         };
         self.events.push_back(Event::PromptTaken(prompt.id));
-        let outcome = match prompt.parts.last().map(show).unwrap_or_default().trim() {
+        let outcome = match prompt.parts.last().map_or_default(show).trim() {
             "mock wait" => return self.say("Waiting for another message, or for Stop.".into(), Phase::Commentary),
             "mock fail" => Outcome::Failed(TurnError::other("The mock backend failed, as asked.")),
             _ => {

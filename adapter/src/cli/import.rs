@@ -62,7 +62,7 @@ pub async fn list_sessions(settings: Settings, text: Option<String>) -> Result<(
         let usual = hub.settings.environment.home().join(".claude");
         let folder = file.ancestors().nth(3).filter(|folder| *folder != usual);
         let quoted = |path: &std::path::Path| shell_words(&[&path.to_string_lossy()]);
-        let variable = folder.map(|folder| format!("CLAUDE_CONFIG_DIR={} ", quoted(folder))).unwrap_or_default();
+        let variable = folder.map_or_default(|folder| format!("CLAUDE_CONFIG_DIR={} ", quoted(folder)));
         print(format!(
             "{heading}\n  cd {} && {variable}claude --resume {session}",
             quoted(&thread.state.settings.cwd)

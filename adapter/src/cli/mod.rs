@@ -43,7 +43,7 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<ExitCode> {
         }
         Route::Version => {
             let settings = load_settings()?;
-            let suffix = settings.version_suffix().map(|suffix| format!(" ({suffix})")).unwrap_or_default();
+            let suffix = settings.version_suffix().map_or_default(|suffix| format!(" ({suffix})"));
             print(format!("codex-cli {}{suffix}", settings.version)).map(|()| ExitCode::SUCCESS)
         }
     }

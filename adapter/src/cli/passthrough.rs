@@ -23,11 +23,7 @@ pub fn run(settings: &Settings, environment: &Environment, arguments: &[OsString
     ExitCode::from(127)
 }
 
-fn hand_over(
-    settings: &Settings,
-    environment: &Environment,
-    arguments: &[OsString],
-) -> Result<std::convert::Infallible> {
+fn hand_over(settings: &Settings, environment: &Environment, arguments: &[OsString]) -> Result<!> {
     let mut hasher = DefaultHasher::new();
     arguments.hash(&mut hasher);
     let command_line = PathBuf::from(hasher.finish().to_string());

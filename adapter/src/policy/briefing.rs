@@ -42,7 +42,7 @@ pub fn of(limits: &Limits) -> String {
 
 /// Follows the output of a confined command that [`looks_denied`].
 pub fn after_denial(limits: &Limits) -> String {
-    let bounds = limits.bounds.as_ref().map(describe).unwrap_or_default();
+    let bounds = limits.bounds.as_ref().map_or_default(describe);
     format!("The sandbox may have stopped that command. {bounds} {}", way_out(limits))
 }
 

@@ -66,7 +66,7 @@ impl Tools {
 
 /// `Bash(git status)` names one command. `Bash(git log:*)` and `Bash(git log *)` name all that start so.
 fn names_command(rule: &str, words: &[String]) -> bool {
-    let Some(pattern) = rule.strip_prefix("Bash(").and_then(|rest| rest.strip_suffix(')')) else { return false };
+    let Some(pattern) = rule.strip_circumfix("Bash(", ')') else { return false };
     match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *")) {
         Some(start) => shlex::split(start).is_some_and(|start| words.starts_with(&start)),
         None => shlex::split(pattern).is_some_and(|whole| whole == words),
@@ -74,7 +74,7 @@ fn names_command(rule: &str, words: &[String]) -> bool {
 }
 
 fn names_site(rule: &str, url: &str) -> bool {
-    let domain = rule.strip_prefix("WebFetch(domain:").and_then(|rest| rest.strip_suffix(')'));
+    let domain = rule.strip_circumfix("WebFetch(domain:", ')');
     let address = url.strip_prefix("https://").or(url.strip_prefix("http://"));
     domain.is_some() && domain == address.and_then(|address| address.split(['/', '?', '#']).next())
 }

@@ -43,7 +43,7 @@ impl Settings {
         let describe = |name: &str| {
             let distances = known().map(|known| (strsim::damerau_levenshtein(known, &name.to_uppercase()), known));
             let nearest = distances.min().filter(|(distance, _)| *distance <= MAX_DISTANCE);
-            let advice = nearest.map(|(_, known)| format!(" Did you mean {known}?")).unwrap_or_default();
+            let advice = nearest.map_or_default(|(_, known)| format!(" Did you mean {known}?"));
             format!("{name} is not a setting, and has no effect.{advice}")
         };
         unknown.map(|name| describe(&name)).collect()

@@ -153,6 +153,11 @@ fn migrate(sql: &mut Connection) -> Result<()> {
     let version: u32 = sql.pragma_query_value(None, "user_version", |row| row.get(0))?;
     ensure!(version as usize <= MIGRATIONS.len(), "a newer release of claude-codex wrote it; upgrade to read it");
     sql.pragma_update(None, "journal_mode", "WAL")?;
-    let steps = MIGRATIONS.iter().map(|step| rusqlite_migration::M::up(step)).collect();
-    Ok(rusqlite_migration::Migrations::new(steps).to_latest(sql)?)
+    for (step, number) in MIGRATIONS[version as usize..].iter().zip(version + 1..) {
+        let transaction = sql.transaction()?;
+        transaction.execute_batch(step)?;
+        transaction.pragma_update(None, "user_version", number)?;
+        transaction.commit()?;
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use crate::activity::Activity;
 
 /// One that ends sooner than this by itself counts as broken.
-const SOUND_LIFE: Duration = Duration::from_secs(60);
+const SOUND_LIFE: Duration = Duration::from_mins(1);
 const MAX_FAILURES: usize = 3;
 
 pub async fn while_working(activity: &Activity) {

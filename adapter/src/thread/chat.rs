@@ -26,7 +26,7 @@ use crate::store::{Database, Extras, ThreadRecord};
 use crate::system::child::Controls;
 
 /// How long a thread stays loaded with no subscriber and no work, as in Codex.
-const UNLOAD_AFTER: Duration = Duration::from_secs(60);
+const UNLOAD_AFTER: Duration = Duration::from_mins(1);
 /// How much streamed text a crash can lose.
 const SAVE_EVERY: Duration = Duration::from_millis(200);
 

@@ -163,7 +163,7 @@ impl Chat {
 
     fn change_usage(&mut self, change: impl FnOnce(&mut TokenUsage)) {
         let Some(turn) = &self.turn else { return };
-        let mut usage = self.record.state.usage.take().map(|(_, usage)| usage).unwrap_or_default();
+        let mut usage = self.record.state.usage.take().map_or_default(|(_, usage)| usage);
         usage.total += std::mem::take(&mut self.agents.tokens);
         change(&mut usage);
         (self.record.state.usage, self.state_changed) = (Some((turn.head.id.clone(), usage)), true);

@@ -167,7 +167,7 @@ impl Chat {
     async fn continue_goal(&mut self) -> RpcResult<()> {
         let turn = ActiveTurn::new(Kind::Goal, None).with(self.turn_options(None).await?);
         let opened = self.open_turn(turn, vec![]).await?;
-        let goal = self.record.state.goal.as_ref().map(|goal| self.describe_goal(goal)).unwrap_or_default();
+        let goal = self.record.state.goal.as_ref().map_or_default(|goal| self.describe_goal(goal));
         self.launch(opened, Some(Prompt::text(format!("Go on working towards this chat's goal. {goal}")))).await;
         Ok(())
     }

@@ -143,7 +143,7 @@ impl Chat {
 
     /// A message that the turn never got to stays in the chat, and reaches the agent with the next.
     pub(super) async fn keep_unread_steers(&mut self) {
-        for (prompt, message) in self.turn.as_ref().map(|turn| turn.unread_steers.clone()).unwrap_or_default() {
+        for (prompt, message) in self.turn.as_ref().map_or_default(|turn| turn.unread_steers.clone()) {
             if let ItemBody::UserMessage { content, .. } = &message.body {
                 self.tell_later(format!(
                     "The user wrote this just before the last turn ended:\n{}",

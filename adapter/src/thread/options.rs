@@ -73,7 +73,7 @@ impl Chat {
             is_planning: settings.mode == Mode::Plan,
             is_confined,
             auto_review: settings.reviewer == Reviewer::AutoReview && is_confined,
-            briefing: limits.as_ref().map(briefing::of).unwrap_or_default(),
+            briefing: limits.as_ref().map_or_default(briefing::of),
             codex: is_codex.then(|| self.codex_options()).transpose()?,
         })
     }

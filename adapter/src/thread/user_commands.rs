@@ -84,7 +84,7 @@ impl Chat {
                 }
             };
             let (exit_code, ()) = tokio::join!(finishing, showing);
-            let output = String::from_utf8_lossy(&bytes).into_owned();
+            let output = String::from_utf8_lossy_owned(bytes);
             hub.with_thread(&thread, move |chat| chat.end_user_command(item, line, exit_code, output).boxed()).await;
         });
     }

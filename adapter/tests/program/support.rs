@@ -19,7 +19,7 @@ pub const ADAPTER: &str = env!("CARGO_BIN_EXE_claude-codex");
 pub const VERSION: &str = "0.163.0-alpha.10.2";
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_mins(1);
 
 pub struct Home {
     folder: TempDir,

@@ -94,7 +94,7 @@ pub fn table(rows: &[Row]) -> String {
 }
 
 pub(super) fn name_of(transport: Transport) -> String {
-    transport.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    transport.to_possible_value().map_or_default(|value| value.get_name().into())
 }
 
 fn share(ratio: f64) -> String {

@@ -82,7 +82,7 @@ async fn try_seeds(args: &Args, stack: &Stack) -> Result<Verdict> {
 
 fn report(Trial { seed, schedule, traffic, stderr, problems }: &Trial, evidence: &Path) -> Result<()> {
     for Problem { check, step, message } in problems {
-        let step = step.map(|step| format!(", step {step}")).unwrap_or_default();
+        let step = step.map_or_default(|step| format!(", step {step}"));
         print!("seed {seed}{step} [{check}]:\n{}", terminal::coloured(message));
     }
     let folder = evidence.join(format!("seed-{seed}"));

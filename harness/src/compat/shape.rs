@@ -83,7 +83,7 @@ fn own_shapes<'a>(schema: &'a Value, place: &str) -> Vec<Shape<'a>> {
     let mut shape = Shape { kind: Kind::Any, place: place.into(), fields, required };
 
     // A message is named after its method already.
-    let variant = shape.tag().filter(|tag| *tag != place).map(|tag| format!("({tag})")).unwrap_or_default();
+    let variant = shape.tag().filter(|tag| *tag != place).map_or_default(|tag| format!("({tag})"));
     for (name, field) in &mut shape.fields {
         field.place = format!("{place}{variant}{}{name}", if *name == "[]" { "" } else { "." });
     }

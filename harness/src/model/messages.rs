@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::*;
 
-const LIMIT_RESETS_IN: Duration = Duration::from_secs(125 * 60);
+const LIMIT_RESETS_IN: Duration = Duration::from_mins(125);
 /// A forked subagent has its parent's first message, and its own prompt after these words.
 const DIRECTIVE: &str = "Your directive: ";
 

@@ -9,7 +9,6 @@ mod responses;
 mod script;
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -148,11 +147,11 @@ async fn serve(listener: TcpListener, state: Arc<State>) {
     }
 }
 
-async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Response<Body>, Infallible> {
+async fn respond(state: Arc<State>, request: Request<Incoming>) -> Result<Response<Body>, !> {
     let credentials = ["x-api-key", "authorization"].map(|name| request.headers().get(name)?.to_str().ok());
     state.credentials.lock().extend(credentials.into_iter().flatten().map(String::from));
     let path = request.uri().path().to_owned();
-    let bytes = request.into_body().collect().await.map(|body| body.to_bytes()).unwrap_or_default();
+    let bytes = request.into_body().collect().await.map_or_default(|body| body.to_bytes());
     let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let (received, render): (_, fn(&Reply, &Call) -> Vec<Beat>) = match path.as_str() {
         "/v1/messages" if body["stream"] != true => return Ok(messages::unstreamed(&body)),

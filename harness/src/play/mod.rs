@@ -114,7 +114,7 @@ pub async fn play(scenario: &Scenario, stack: &Stack, mut options: Options) -> R
         message: format!("{error:#}"),
     });
     let stderr = player.stderr_files.iter().filter_map(|file| std::fs::read(file).ok()).flatten().collect::<Vec<_>>();
-    Ok(Played { traffic: player.log.traffic, failure, stderr: String::from_utf8_lossy(&stderr).into_owned(), names })
+    Ok(Played { traffic: player.log.traffic, failure, stderr: String::from_utf8_lossy_owned(stderr), names })
 }
 
 impl Player<'_> {

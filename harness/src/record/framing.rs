@@ -49,7 +49,7 @@ impl Decoder {
                 let mut next = || if bytes.is_empty() { codec.decode_eof(buffer) } else { codec.decode(buffer) };
                 while let Some(line) = next().transpose() {
                     match line {
-                        Ok(line) => messages.push(String::from_utf8_lossy(&line).into_owned()),
+                        Ok(line) => messages.push(String::from_utf8_lossy_owned(line.into())),
                         Err(_) => eprintln!("warning: a line of over {} MiB is not recorded", MAX_MESSAGE_BYTES >> 20),
                     }
                 }

@@ -30,7 +30,7 @@ pub fn summary_line(outcome: &Outcome) -> String {
 pub fn failure_details(outcome: &Outcome) -> String {
     let mut text = String::new();
     for failure in &outcome.failures {
-        let line = failure.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let line = failure.line.map_or_default(|line| format!(":{line}"));
         let place = format!("{}{line} [{}] {}:", outcome.scenario.file(), outcome.target.name(), failure.check);
         text += &format!("{}\n{}", style(place).bold(), coloured(&failure.message));
     }

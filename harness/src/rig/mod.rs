@@ -42,7 +42,7 @@ impl<'a> Rig<'a> {
     /// What all of its servers have logged.
     pub fn stderr(&self) -> String {
         let logs = self.stderr_files.iter().filter_map(|file| std::fs::read(file).ok());
-        logs.map(|log| String::from_utf8_lossy(&log).into_owned()).collect()
+        logs.map(String::from_utf8_lossy_owned).collect()
     }
 
     /// The params of `thread/start`. There is no sandbox, so that every machine runs commands alike.

@@ -124,5 +124,5 @@ fn run(command: &mut Command, folder: &Path) -> Result<String> {
         .output()
         .with_context(|| format!("fetching needs `{program}`"))?;
     ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(String::from_utf8_lossy_owned(output.stdout))
 }

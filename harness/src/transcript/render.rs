@@ -33,9 +33,10 @@ pub fn render(lines: &[Line]) -> String {
             line.heading()
         )];
         let has_scope = thread.is_some() || turn.is_some();
-        words.extend(has_scope.then(|| {
-            format!("@{}{}", thread.unwrap_or_default(), turn.map(|turn| format!("/{turn}")).unwrap_or_default())
-        }));
+        words.extend(
+            has_scope
+                .then(|| format!("@{}{}", thread.unwrap_or_default(), turn.map_or_default(|turn| format!("/{turn}")))),
+        );
         let is_said = body.is_null() || (has_scope && body.as_object().is_some_and(Map::is_empty));
         words.extend((!is_said).then(|| writer.value(&body)));
         words.join(" ") + "\n"

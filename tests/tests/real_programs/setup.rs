@@ -34,7 +34,7 @@ pub async fn each_instruction_file_arrives_once() -> Result<()> {
             .await?;
         host.script(&[json!({ "say": "Done." })])?;
         run_turn(&mut client, json!({ "cwd": host.scratch.workspace().join("a/b/c") })).await?;
-        let got = host.model.received().pop().map(|call| call.text).unwrap_or_default();
+        let got = host.model.received().pop().map_or_default(|call| call.text);
         let rules = ["of-user", "imported", "of-claude", "linked", "copied", "override", "replaced"];
         let counts = rules.map(|rule| got.matches(&format!("rule-{rule}")).count());
         ensure!(counts == [1, 1, 1, 1, 1, 1, 0], "with trust {trust}, the model got {rules:?} {counts:?} times");

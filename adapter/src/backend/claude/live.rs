@@ -84,7 +84,7 @@ impl Live {
 
     pub fn next_alarm(&self, conversation: &Conversation, settings: &Settings) -> Option<(Instant, Alarm)> {
         let after =
-            |start: Instant, wait: Duration, alarm| Some((start.checked_add(wait)?, alarm)).filter(|_| !wait.is_zero());
+            |start: Instant, wait: Duration, alarm| (!wait.is_zero()).then_some((start.checked_add(wait)?, alarm));
         let silence = match self.background {
             _ if !self.unconfirmed.is_empty() => after(self.since, settings.start_timeout, Alarm::StuckInSetUp),
             _ if self.callbacks.is_waiting() => None,

@@ -113,7 +113,7 @@ impl Process {
             self.child.wait().await
         };
         let status = timeout(GRACE, last_words).await.ok().and_then(Result::ok);
-        let status = status.map_or_else(String::new, |status| format!(" ({status})"));
+        let status = status.map_or_default(|status| format!(" ({status})"));
         let separator = if self.last_complaint.is_empty() { "." } else { ": " };
         format!("Claude Code stopped unexpectedly{status}{separator}{}", self.last_complaint)
     }

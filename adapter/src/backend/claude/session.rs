@@ -21,7 +21,7 @@ use crate::protocol::TurnError;
 /// How long a running Claude Code may take to write down what it has said.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 const RESTARTED: &str = "Claude Code started again to take this chat's new settings, which ended its background work.";
-const TIME_TO_STOP: Duration = Duration::from_secs(60);
+const TIME_TO_STOP: Duration = Duration::from_mins(1);
 
 pub struct Session {
     claude: Arc<ClaudeCode>,

@@ -94,5 +94,5 @@ fn tail(path: &Path) -> std::io::Result<String> {
     let (mut file, mut bytes) = (std::fs::File::open(path)?, vec![]);
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MAX_OUTPUT_CHARS as u64)))?;
     file.take(MAX_OUTPUT_CHARS as u64).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy_owned(bytes))
 }

@@ -17,7 +17,7 @@ use crate::system::child::{Controls, Launch, Running, Stream, Wiring};
 
 /// The adapter refuses a client of this name, so that a copy or a script cannot make it its own child.
 pub const OWN_CLIENT_NAME: &str = "claude_codex_adapter";
-const CALL_TIMEOUT: Duration = Duration::from_secs(120);
+const CALL_TIMEOUT: Duration = Duration::from_mins(2);
 /// How far one thread may fall behind. It cannot hold up the others.
 const INBOX_SIZE: usize = 1 << 15;
 const MAX_STRAYS: usize = 1024;

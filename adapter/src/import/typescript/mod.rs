@@ -172,8 +172,7 @@ fn extend_recap(recap: &mut String, items: &[Item]) {
             _ => {}
         }
     }
-    let start = (recap.len().saturating_sub(MAX_RECAP_BYTES)..).find(|start| recap.is_char_boundary(*start));
-    recap.drain(..start.unwrap_or_default());
+    recap.drain(..recap.ceil_char_boundary(recap.len().saturating_sub(MAX_RECAP_BYTES)));
 }
 
 /// Finds where in the transcript each turn ended, which only the times tell. Returns false if it has no turns.

@@ -96,7 +96,7 @@ pub fn is_variable(name: &str) -> bool {
 }
 
 pub fn is_one_reference(text: &str) -> bool {
-    text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).is_some_and(is_variable)
+    text.strip_circumfix("${", '}').is_some_and(is_variable)
 }
 
 /// A name that is not in capitals may be a credential, pasted where its variable belongs.

@@ -170,7 +170,7 @@ impl Rule {
 
     fn explain(&self, verb: &str) -> String {
         let pattern: Vec<_> = self.pattern.iter().map(|part| part.words().join("|")).collect();
-        let reason = self.justification.as_ref().map(|text| format!(" ({text})")).unwrap_or_default();
+        let reason = self.justification.as_ref().map_or_default(|text| format!(" ({text})"));
         format!("A command rule {verb} `{}`{reason}.", pattern.join(" "))
     }
 }

@@ -102,7 +102,7 @@ fn unsupported(node: Node) -> anyhow::Error {
 /// A literal's text. It takes JSON's escapes, which are the ones that Codex writes.
 fn string(literal: &str) -> Option<String> {
     let (is_raw, quoted) = literal.strip_prefix('r').map_or((false, literal), |rest| (true, rest));
-    let inside = |quote| quoted.strip_prefix(quote)?.strip_suffix(quote);
+    let inside = |quote| quoted.strip_circumfix(quote, quote);
     let mut chars = ["\"\"\"", "'''", "\"", "'"].into_iter().find_map(inside)?.chars();
     let mut text = String::new();
     while let Some(next) = chars.next() {

@@ -55,7 +55,7 @@ async fn compute(folder: &Path) -> Result<Option<Diff>> {
         command.args(PLAIN).args(["--binary", "--no-index", "--", "/dev/null"]).arg(file);
         append_output(&mut command, &mut patch).await?;
     }
-    Ok(Some(Diff { sha, diff: String::from_utf8_lossy(&patch).into_owned() }))
+    Ok(Some(Diff { sha, diff: String::from_utf8_lossy_owned(patch) }))
 }
 
 /// The tip of the remote branch with this branch's name, or else of one that contains `HEAD`, or

@@ -77,7 +77,7 @@ impl CodexForm {
                 command: self.command.unwrap_or_default(),
                 args: self.args.unwrap_or_default(),
                 env: env.chain(self.env.into_iter().flatten()).collect(),
-                cwd: self.cwd.filter(|cwd| !cwd.as_os_str().is_empty()).map(|cwd| base.join(cwd)),
+                cwd: self.cwd.filter(|cwd| !cwd.is_empty()).map(|cwd| base.join(cwd)),
             }
         };
         let timeout = self.tool_timeout_sec.map(|seconds| ("timeout".into(), ((seconds * 1000.0) as u64).into()));

@@ -56,5 +56,5 @@ fn parents() -> Vec<(u32, u32)> {
         let (id, parent) = line.trim().split_once(' ')?;
         Some((id.parse().ok()?, parent.trim().parse().ok()?))
     };
-    String::from_utf8_lossy(&listed.map(|output| output.stdout).unwrap_or_default()).lines().filter_map(pair).collect()
+    String::from_utf8_lossy(&listed.map_or_default(|output| output.stdout)).lines().filter_map(pair).collect()
 }

@@ -139,10 +139,7 @@ impl Transcript {
                 has_gap |= !text.is_empty();
                 continue;
             };
-            let session = outline.session_id.map(|name| {
-                let start = name.get().as_ptr().addr() - text.as_ptr().addr();
-                start..start + name.get().len()
-            });
+            let session = outline.session_id.and_then(|name| text.substr_range(name.get())).map(Into::into);
             let mut line = Line { text: text.as_bytes().into(), session, corrections: vec![] };
             transcript.title = outline.custom_title.take().or(transcript.title);
             generated_title = outline.ai_title.take().or(generated_title);

@@ -117,7 +117,7 @@ impl ToolCall {
 
     pub fn finish(&self, mut item: Item, result: ToolResult) -> Item {
         let ToolResult { text, images, mut status, detail } = result;
-        let untagged = text.strip_prefix("<tool_use_error>").and_then(|rest| rest.strip_suffix("</tool_use_error>"));
+        let untagged = text.strip_circumfix("<tool_use_error>", "</tool_use_error>");
         let text = untagged.map(String::from).unwrap_or(text);
         let detail = Detail::deserialize(detail).unwrap_or_default();
         // These two kinds cannot say that they failed.

@@ -45,7 +45,7 @@ impl Style {
             wants_json: options.output_schema.is_some(),
             shows_drafts: settings.live_file_changes,
             read_file: |path| match files::read_bounded(path, MAX_DIFFED_BYTES) {
-                Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
+                Ok(bytes) => Some(String::from_utf8_lossy_owned(bytes)),
                 Err(_) => path.exists().then(String::new),
             },
             unshown_servers: options
