@@ -281,7 +281,6 @@
   in:
     setup/notify:
       - only Codex has < configWarning
-      - only Codex has < warning
 
 - reason: Claude is given none of Codex's memories, so they are never ready.
   in:
@@ -523,7 +522,6 @@
   in:
     tool/hook-blocks:
       - only Codex has < configWarning
-      - only Codex has < warning
 
 - reason: Claude Code does not say which file a hook is from.
   in:

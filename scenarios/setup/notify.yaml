@@ -10,6 +10,7 @@ steps:
       echo "notify = ['sh', '-c', 'echo \"\$0\" > $workspace/event']" | cat - ~/.codex/config.toml > new
       grep -q projects new || printf '[projects."$workspace"]\ntrust_level = "trusted"\n' >> new
       mv new ~/.codex/config.toml
+  - racing: [warning]
   - thread
   - turn: Work
   - await_file: event

@@ -7,6 +7,7 @@ model:
   - run: touch made.txt
   - say: I may not.
 steps:
+  - racing: [warning]
   - thread: {sandbox: danger-full-access, config: {bypass_hook_trust: true}}
   - {turn: Make a file, until: hook/completed, expect: {run: {eventName: preToolUse, status: blocked, entries: [{text: No commands}]}}}
   - await: turn/completed

@@ -75,12 +75,16 @@ impl Chat {
         let (sender, mut chunks) = mpsc::unbounded_channel();
         let finishing = running.finish(move |output| drop(sender.send(output.bytes.to_vec())));
         tokio::spawn(async move {
-            let mut bytes = vec![];
+            let (mut bytes, mut shown) = (vec![], 0);
             let showing = async {
                 while let Some(chunk) = chunks.recv().await {
-                    let (item, text) = (item.clone(), String::from_utf8_lossy(&chunk).into_owned());
-                    hub.with_thread(&thread, |chat| async move { chat.grow_item(&item, &text) }.boxed()).await;
                     bytes.extend(chunk);
+                    // A character that the chunk cuts in two waits for its rest.
+                    let cut = bytes[shown..].utf8_chunks().last().map_or(0, |last| last.invalid().len());
+                    let whole = &bytes[shown..bytes.len() - cut];
+                    shown += whole.len();
+                    let (item, text) = (item.clone(), String::from_utf8_lossy(whole).into_owned());
+                    hub.with_thread(&thread, |chat| async move { chat.grow_item(&item, &text) }.boxed()).await;
                 }
             };
             let (exit_code, ()) = tokio::join!(finishing, showing);

@@ -87,8 +87,9 @@ pub fn bundled_bubblewrap(codex: &Path) -> Option<PathBuf> {
 /// One of this project's programs: beside the running one, or else on PATH.
 pub fn ours(name: &str) -> Result<PathBuf> {
     let running = std::env::current_exe()?;
-    // Cargo runs tests from a folder below the programs.
-    let beside = running.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
+    // Cargo runs a test from some way below the programs, whose folder has its lock file.
+    let built = running.ancestors().find(|folder| folder.join(".cargo-lock").exists());
+    let beside = running.parent().into_iter().chain(built).map(|folder| folder.join(name)).find(|path| path.is_file());
     beside
         .map_or_else(|| find(name), Ok)
         .with_context(|| format!("build {name} with `cargo build --workspace`, or install it"))
