@@ -77,10 +77,9 @@ pub async fn run(agent: &Agent, input: Input, call: &Value) -> Result<Outcome> {
 
 async fn see_through(host: Rc<Host>, task: Task, mut group: Group) {
     let code = group.wait(&task).await;
-    let _ = File::options()
-        .append(true)
-        .open(&task.output)
-        .and_then(|mut file| write!(file, "\n[exited with code {code}]\n"));
+    // In one write, since the host of a stopped task may be reading the file.
+    let epitaph = format!("\n[exited with code {code}]\n");
+    let _ = File::options().append(true).open(&task.output).and_then(|mut file| file.write_all(epitaph.as_bytes()));
     let (status, how) = match code {
         0 => ("completed", "completed (exit code 0)".into()),
         code => ("failed", format!("failed with exit code {code}")),
