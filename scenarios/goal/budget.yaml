@@ -6,6 +6,9 @@ model:
   - say: Out of budget.
 steps:
   - thread: {sandbox: danger-full-access, approvalPolicy: never}
+  - racing: [thread/goal/updated]
   - turn: Make it a goal
+  - {await: thread/goal/updated, expect: {goal: {status: active, tokenBudget: 50}}}
+  - {await: thread/goal/updated, where: {goal: {status: budgetLimited}}}
   - model_got: {has: [budgetLimited]}
   - {call: thread/goal/get, params: {threadId: $thread}, expect: {goal: {status: budgetLimited, tokensUsed: 270}}}

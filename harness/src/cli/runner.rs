@@ -47,7 +47,7 @@ pub struct Runner {
     /// A scenario with several connections takes unix in place of stdio
     #[arg(long, default_value = "stdio")]
     transport: Transport,
-    /// How many scenarios to play at once [default: the number of cores]
+    /// How many scenarios to play at once [default: one more than the cores]
     #[arg(long, short)]
     jobs: Option<NonZeroUsize>,
     /// How long a step may wait
@@ -68,7 +68,9 @@ impl Runner {
     }
 
     pub fn jobs(&self) -> usize {
-        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        // Some scenarios mostly wait.
+        let usual = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get) + 1;
+        self.jobs.map_or_else(usual, NonZeroUsize::get)
     }
 
     /// Unless one was named, each call makes a new folder.

@@ -63,13 +63,13 @@ impl Search {
         let (mut is_walking, mut shown) = (true, None);
         loop {
             tokio::select! {
-                            _ = &mut self.walk, if is_walking => is_walking = false,
-                            () = tokio::time::sleep(PROGRESS), if is_walking => {}
-                            changed = self.query.changed() => {
-             changed.ok()?;
-             shown = None;
+                _ = &mut self.walk, if is_walking => is_walking = false,
+                () = tokio::time::sleep(PROGRESS), if is_walking => {}
+                changed = self.query.changed() => {
+                    changed.ok()?;
+                    shown = None;
+                }
             }
-                        }
             let query = self.query.borrow_and_update().clone();
             let files = self.best(query.clone()).await.ok()?;
             if self.query.has_changed().ok()? {
