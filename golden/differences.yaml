@@ -291,9 +291,9 @@
   in:
     background/terminals:
       - commandExecution.durationMs is <time> in Codex, nothing in the adapter
-      - commandExecution.exitCode is -1 in Codex, nothing in the adapter
+      - commandExecution.exitCode is <killed> in Codex, nothing in the adapter
       - commandExecution.durationMs is <time> in Codex, nothing in the adapter
-      - commandExecution.exitCode is 143 in Codex, nothing in the adapter
+      - commandExecution.exitCode is <killed> in Codex, nothing in the adapter
 
 - reason: A search names its whole path, and not only the last part.
   in:

@@ -110,6 +110,12 @@ impl Normaliser<'_> {
                 if fields.get("inputTokens").is_some_and(|count| count == 0) {
                     fields.entry("totalTokens").and_modify(|count| *count = "<estimate>".into());
                 }
+                // The code that Codex gives a command which it has killed varies between runs.
+                let is_killed =
+                    fields.get("exitCode").is_some_and(|code| [-1, 137, 143].iter().any(|killed| code == killed));
+                if is_killed && fields.get("type").is_some_and(|kind| kind == "commandExecution") {
+                    fields.insert("exitCode".into(), "<killed>".into());
+                }
                 fields.sort_keys();
                 fields.into()
             }
