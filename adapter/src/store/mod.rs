@@ -16,13 +16,12 @@ mod sections;
 mod settings;
 mod threads;
 mod turns;
+mod worker;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use parking_lot::Mutex;
 use rusqlite::{Connection, Row, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,6 +38,7 @@ pub use record::{ThreadKey, ThreadRecord, ThreadState};
 pub use search::{Message, Reader, fold};
 pub use settings::ChatSettings;
 pub use turns::{ItemKind, ItemRow, StoredTurn, TurnChange};
+use worker::Worker;
 
 /// Not `state.sqlite`: the TypeScript adapter keeps a file of that name in the same folder.
 const FILE_NAME: &str = "threads.sqlite";
@@ -50,8 +50,8 @@ const MIGRATIONS: &[&str] = &[include_str!("migrations/1-threads.sql")];
 pub struct Store {
     path: PathBuf,
     lock_timeout: Duration,
-    database: Arc<Mutex<Option<Database>>>,
-    reader: Arc<Mutex<Option<Reader>>>,
+    database: Worker<Database>,
+    reader: Worker<Reader>,
 }
 
 pub struct Database {
@@ -61,7 +61,7 @@ pub struct Database {
 
 impl Store {
     pub fn new(folder: &Path, lock_timeout: Duration) -> Self {
-        Self { path: folder.join(FILE_NAME), lock_timeout, database: Arc::default(), reader: Arc::default() }
+        Self { path: folder.join(FILE_NAME), lock_timeout, database: Worker::new(), reader: Worker::new() }
     }
 
     pub fn exists(&self) -> bool {
@@ -72,12 +72,8 @@ impl Store {
         &self,
         job: impl FnOnce(&mut Database) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (database, path, lock_timeout) = (self.database.clone(), self.path.clone(), self.lock_timeout);
-        let work = move || match &mut *database.lock() {
-            Some(open) => job(open),
-            closed => job(closed.insert(Database::open(&path, lock_timeout)?)),
-        };
-        self.off_thread(work).await
+        let (path, lock_timeout) = (self.path.clone(), self.lock_timeout);
+        self.explained(self.database.run(move || Database::open(&path, lock_timeout), job).await)
     }
 
     /// Runs a request's checks and writes together. A refusal undoes the writes.
@@ -95,16 +91,11 @@ impl Store {
     ) -> Result<T> {
         // The first connection makes the file and its tables.
         self.run(|_| Ok(())).await?;
-        let (reader, path, lock_timeout) = (self.reader.clone(), self.path.clone(), self.lock_timeout);
-        let work = move || match &mut *reader.lock() {
-            Some(open) => job(open),
-            closed => job(closed.insert(Reader::open(&path, lock_timeout)?)),
-        };
-        self.off_thread(work).await
+        let (path, lock_timeout) = (self.path.clone(), self.lock_timeout);
+        self.explained(self.reader.run(move || Reader::open(&path, lock_timeout), |reader| job(reader)).await)
     }
 
-    async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let outcome = tokio::task::spawn_blocking(work).await?;
+    fn explained<T>(&self, outcome: Result<T>) -> Result<T> {
         // SQLite's errors repeat themselves along their chain.
         outcome.map_err(|error| anyhow!("cannot use the chat database {}: {error}", self.path.display()))
     }
