@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use tokio::sync::Semaphore;
+
 use super::settings::is_helper;
 use super::{Chat, Hub};
 use crate::policy::tools::Tools;
@@ -9,6 +11,9 @@ use crate::protocol::{RpcResult, SandboxPolicy, ThreadStartResponse, ThreadStatu
 use crate::settings::Runtime;
 use crate::setup::notify::{self, TurnEnded};
 use crate::setup::{Faults, Setup, Sources, inherited, instructions, mcp, paragraphs};
+
+/// Turns that start together would each add a thread to the pool, and with it a heap that slowly fills.
+static READERS: Semaphore = Semaphore::const_new(4);
 
 /// A configuration that cannot be read is reported where the chat's limits meet it.
 fn sources<'a>(hub: &'a Hub, cwd: &Path) -> Sources<'a> {
@@ -21,6 +26,7 @@ impl Chat {
         if !is_helper(&self.record.state) && self.record.state.runtime != Runtime::CodexProxy {
             let (hub, cwd) = (self.hub.clone(), self.record.state.settings.cwd.clone());
             let claude_folder = self.model_options()?.installation.config_folder(&hub.settings);
+            let _reader = READERS.acquire().await;
             let reading =
                 tokio::task::spawn_blocking(move || Setup::read(&Sources { claude_folder, ..sources(&hub, &cwd) }));
             let (setup, faults) = reading.await.map_err(anyhow::Error::from)?;
