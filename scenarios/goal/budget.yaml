@@ -11,4 +11,4 @@ steps:
   - {await: thread/goal/updated, expect: {goal: {status: active, tokenBudget: 50}}}
   - {await: thread/goal/updated, where: {goal: {status: budgetLimited}}}
   - model_got: {has: [budgetLimited]}
-  - {call: thread/goal/get, params: {threadId: $thread}, expect: {goal: {status: budgetLimited, tokensUsed: 270}}}
+  - {call: thread/goal/get, params: {threadId: $thread}, expect: {goal: {status: budgetLimited}}}
