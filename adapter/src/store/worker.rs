@@ -12,6 +12,7 @@ use tokio::sync::oneshot;
 type Job = Box<dyn FnOnce() + Send>;
 
 pub struct Worker<C> {
+    /// Not the thread's own, so that it closes when this is dropped, before the process can end.
     connection: Arc<Mutex<Option<C>>>,
     /// Each caller waits for its job, which bounds the queue.
     jobs: LazyLock<mpsc::Sender<Job>>,

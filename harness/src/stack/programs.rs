@@ -87,8 +87,8 @@ pub fn bundled_bubblewrap(codex: &Path) -> Option<PathBuf> {
 /// One of this project's programs: beside the running one, or else on PATH.
 pub fn ours(name: &str) -> Result<PathBuf> {
     let running = std::env::current_exe()?;
-    // Cargo runs a test from some way below the programs, whose folder has its lock file.
-    let built = running.ancestors().find(|folder| folder.join(".cargo-lock").exists());
+    // Cargo runs a test from `build/PACKAGE/HASH/out`, below the programs.
+    let built = running.ancestors().nth(4).filter(|folder| folder.ends_with("build")).and_then(Path::parent);
     let beside = running.parent().into_iter().chain(built).map(|folder| folder.join(name)).find(|path| path.is_file());
     beside
         .map_or_else(|| find(name), Ok)
